@@ -1,0 +1,1 @@
+//! Benben's benchmarks, each beside a floor measured in the same run.

@@ -1,0 +1,3 @@
+//! The `benben` command.
+
+fn main() {}

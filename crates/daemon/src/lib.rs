@@ -1,0 +1,1 @@
+//! The Benben daemon, which carries out what the protocol decides.

@@ -1,0 +1,1 @@
+//! Text diagrams, SVG, SGF and move lists of Benben games.

@@ -1,0 +1,1 @@
+//! Benben's libp2p node.

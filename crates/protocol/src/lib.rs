@@ -1,0 +1,1 @@
+//! Signed entries and the agreement on them, with no I/O.

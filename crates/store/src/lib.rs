@@ -1,0 +1,1 @@
+//! Benben's durable journal, its sled index and the key file.

@@ -1,0 +1,1 @@
+//! Benben's terminal client.

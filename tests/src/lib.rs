@@ -1,0 +1,1 @@
+//! Benben's simulator, and tests with real processes and terminals.
