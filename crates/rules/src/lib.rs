@@ -8,6 +8,7 @@ mod about;
 mod diagram;
 mod digest;
 mod game;
+pub mod gnaqush;
 mod position;
 mod refusal;
 mod registry;
