@@ -1,0 +1,28 @@
+//! Every bound on what a game can hold. `docs/protocol.md` gives the reasons.
+
+/// Bytes in an encoded offer, which may carry a whole game as its opening.
+pub const OFFER_BYTES: usize = 128 * 1024;
+/// Bytes in any other encoded entry.
+pub const ENTRY_BYTES: usize = 4 * 1024;
+/// Bytes in a record's text.
+pub const RECORD_BYTES: usize = 32 * 1024 * 1024;
+/// Bytes in the text that holds a ticket.
+pub const TICKET_BYTES: usize = 8 * 1024;
+/// Witnesses of one game.
+pub const WITNESSES: usize = 4;
+/// Takebacks in one game.
+pub const TAKEBACKS: u16 = 100;
+/// Joins held for one offer that carry the pass from a ticket.
+pub const JOINS_WITH_PASS: usize = 64;
+/// Joins held for one offer that carry no pass.
+pub const JOINS_WITHOUT_PASS: usize = 16;
+/// Joins held for one offer from one key.
+pub const JOINS_PER_KEY: usize = 4;
+/// Starts held for one offer. An honest host signs one.
+pub const STARTS: usize = 4;
+/// Chat messages held from one player, and from all the watchers together.
+pub const CHATS: usize = 1000;
+/// Entries of one kind that one author may have at one head.
+pub const ENTRIES_PER_HEAD: usize = 4;
+/// Entries that one author may have on branches that the walk does not take.
+pub const ENTRIES_OFF_WALK: usize = 32;
