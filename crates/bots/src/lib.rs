@@ -3,6 +3,9 @@
 //! A bot is a function of a position, a level and a seed. It reads no clock: the caller bounds
 //! its time through [`Search::stop`].
 
+pub mod arena;
+mod generic;
+mod gnaqush;
 mod level;
 mod search;
 
@@ -13,7 +16,11 @@ pub use search::{Decision, Search};
 
 /// What a bot does for the seat on turn, or `None` if the game is over.
 pub fn decide(position: &Position, search: &Search<'_>) -> Option<Decision> {
-    let moves = position.legal_moves();
-    let index = search.seed as usize % moves.len().max(1);
-    moves.into_iter().nth(index).map(Decision::Move)
+    position.to_move()?;
+    if search.level == Level::Random {
+        return generic::decide(position, search);
+    }
+    // One line for each game that has bots of its own.
+    (position.downcast().and_then(|game| gnaqush::decide(game, search)))
+        .or_else(|| generic::decide(position, search))
 }

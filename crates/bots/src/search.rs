@@ -1,5 +1,8 @@
 //! What a bot is asked, and what it answers.
 
+use rand::SeedableRng;
+use rand_chacha::ChaCha8Rng;
+
 use crate::Level;
 
 /// How a bot should think.
@@ -17,6 +20,16 @@ impl Search<'static> {
     /// A search that does all of its level's work, however long that takes.
     pub fn unhurried(level: Level, seed: u64) -> Self {
         Self { level, seed, stop: &|| false }
+    }
+}
+
+impl Search<'_> {
+    /// Random numbers from the seed. Parallel parts of a search each take their own `stream`, so
+    /// that the result does not depend on which thread runs first.
+    pub(crate) fn rng(&self, stream: u64) -> ChaCha8Rng {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
+        rng.set_stream(stream);
+        rng
     }
 }
 

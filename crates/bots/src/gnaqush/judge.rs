@@ -1,0 +1,140 @@
+//! Who is ahead in a position.
+
+use arrayvec::ArrayVec;
+use benben_rules::gnaqush::{Gnaqush, Square};
+use benben_rules::{Game, Seat, SeatSet};
+
+use super::course::{Course, STEP};
+
+/// How good a position is for a seat, or how much a seat has left to do.
+pub(super) type Score = i32;
+
+/// More than any lead in the race.
+pub(super) const WIN: Score = 1_000_000;
+/// Worse than any position in which the race is still open.
+const DRAW: Score = -WIN / 2;
+
+/// The cost of having a piece locked, however briefly.
+const LOCK: Score = 2 * STEP;
+/// The cost of a home that is not empty.
+const HOME_TAKEN: Score = STEP / 2;
+/// The cost, to a bot that has lost patience, of a piece that sits on the goal and cannot ascend.
+/// It outweighs a step back, which ends a standoff between two players on each other's homes.
+const WAITING: Score = 3 * STEP;
+/// Pieces that are not needed for the win count this many times less.
+const SPARE: Score = 8;
+
+/// The rounds with no ascension over which patience runs out, after as many in which it holds.
+const PATIENT_ROUNDS: Score = 8;
+/// Patience at its fullest.
+const FULL: Score = 16;
+
+const SEATS: usize = 4;
+const PIECES: usize = 5;
+
+/// Scores the positions of one search.
+pub(super) struct Judge {
+    courses: Vec<Course>,
+    /// From 0 to [`FULL`]: how long the bot will still put up with a standstill.
+    patience: Score,
+    /// From 0 to [`FULL`]: how much locks and the progress of rivals count.
+    rivalry: Score,
+}
+
+/// A piece that cannot move until another seat's piece does.
+struct Lock {
+    prisoner: Seat,
+    jailer: Seat,
+    /// How much further the locked piece has to go than the one that holds it.
+    gap: Score,
+}
+
+impl Judge {
+    pub(super) fn new(game: &Gnaqush, competes: bool) -> Self {
+        let stall = Score::from(game.variant().stall);
+        let quiet = stall - Score::from(game.turns_until_draw() / u16::from(game.players()));
+        let span = PATIENT_ROUNDS.min(stall / 4);
+        let patience = (FULL * (2 * span - quiet) / span).clamp(0, FULL);
+        let seats = SeatSet::first(game.players()).iter();
+        Self {
+            courses: seats.map(|seat| Course::new(game, seat)).collect(),
+            patience,
+            rivalry: if competes { patience } else { 0 },
+        }
+    }
+
+    /// How far `seat` is ahead of the leading rival and of the field.
+    pub(super) fn score(&self, game: &Gnaqush, seat: Seat) -> Score {
+        if game.to_move().is_none() {
+            return match game.winners() {
+                winners if winners.contains(seat) => WIN,
+                winners if winners.is_empty() => DRAW,
+                _ => -WIN,
+            };
+        }
+        let left = self.work_left(game);
+        let rivals = game.active().without(seat);
+        let (mut leader, mut total) = (Score::MAX, 0);
+        for (_, &work) in (0..).zip(&left).filter(|&(index, _)| rivals.contains(Seat(index))) {
+            leader = leader.min(work);
+            total += work;
+        }
+        let field = total / rivals.len() as Score;
+        (leader + field) * self.rivalry / (2 * FULL) - left[seat.index()]
+    }
+
+    /// What each seat has left to do.
+    fn work_left(&self, game: &Gnaqush) -> [Score; SEATS] {
+        let mut costs: [ArrayVec<Score, PIECES>; SEATS] = Default::default();
+        let mut locks = ArrayVec::<Lock, { SEATS * PIECES }>::new();
+        for square in game.occupied().iter() {
+            let mut pieces = game.stack(square).iter().peekable();
+            let mut level = 0;
+            while let Some(piece) = pieces.next() {
+                level += 1;
+                let mut cost = self.courses[piece.seat.index()].cost(piece, square);
+                if square == game.goal(piece.seat) {
+                    cost += WAITING * (FULL - self.patience) / FULL;
+                } else if let Some(lock) = pieces.peek().and_then(|_| self.lock(game, square, level))
+                {
+                    cost += LOCK * self.rivalry / FULL;
+                    locks.push(lock);
+                }
+                costs[piece.seat.index()].push(cost);
+            }
+        }
+        let mut race = [0; SEATS];
+        for seat in (0..game.players()).map(Seat) {
+            let needed = game.variant().nirvana - game.nirvana(seat);
+            race[seat.index()] = cheapest(&mut costs[seat.index()], needed.into())
+                + if game.is_home_taken(seat) { HOME_TAKEN } else { 0 };
+        }
+        // A jailer can hold on until all its other pieces are done. Where every piece is needed,
+        // the prisoner cannot finish until then. Half is counted, as locks are often traded.
+        let mut left = race;
+        for lock in locks.iter().filter(|_| usize::from(game.variant().nirvana) == PIECES) {
+            let (prisoner, jailer) = (lock.prisoner.index(), lock.jailer.index());
+            let delay = race[jailer] + lock.gap - race[prisoner];
+            left[prisoner] = left[prisoner].max(race[prisoner] + delay * self.rivalry / (2 * FULL));
+        }
+        left
+    }
+
+    fn lock(&self, game: &Gnaqush, square: Square, level: u8) -> Option<Lock> {
+        let stack = game.stack(square);
+        let held = stack.get(level).filter(|_| stack.is_locked(level))?;
+        let holder = stack.iter().skip(level.into()).find(|piece| piece.seat != held.seat)?;
+        let [far, near] = [held, holder].map(|p| self.courses[p.seat.index()].cost(p, square));
+        Some(Lock { prisoner: held.seat, jailer: holder.seat, gap: far - near })
+    }
+}
+
+/// The cost of the `needed` pieces that are nearest to Nirvana, and a little for the others.
+fn cheapest(costs: &mut [Score], needed: usize) -> Score {
+    if needed >= costs.len() {
+        return costs.iter().sum();
+    }
+    costs.sort_unstable();
+    let (needed, spare) = costs.split_at(needed);
+    needed.iter().sum::<Score>() + spare.iter().sum::<Score>() / SPARE
+}
