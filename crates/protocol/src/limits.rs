@@ -26,3 +26,13 @@ pub const CHATS: usize = 1000;
 pub const ENTRIES_PER_HEAD: usize = 4;
 /// Entries that one author may have on branches that the walk does not take.
 pub const ENTRIES_OFF_WALK: usize = 32;
+/// Bytes of entries in one answer to a peer.
+pub const PAGE_BYTES: usize = 160 * 1024;
+/// Entries of one game that wait in memory for what they name.
+pub const ORPHANS: usize = 128;
+/// Peers that one game compares entries with, besides its players, witnesses and hubs.
+pub const WATCHERS: usize = 64;
+/// Hubs of one game.
+pub const HUBS: usize = 4;
+/// Bots and guests that one daemon has ever brought to one game.
+pub const COMPANIONS: u8 = 16;

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use benben_rules::{Seat, Setup, SetupError};
+use benben_rules::{Position, Refusal, Seat, Setup, SetupError};
 use serde::{Deserialize, Serialize};
 
-use super::Commitment;
-use crate::{Clock, GameId, Label, Line, Name, PlayerKey, Word};
+use super::{Commitment, Secret};
+use crate::{Access, access, Clock, GameId, Label, Line, Name, PlayerKey, Word};
 
 /// The terms that every player accepts by joining.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -48,6 +48,36 @@ pub struct Offer {
 }
 
 impl Offer {
+    /// A private game with no clock, seated in order. `secret` goes into its tickets.
+    pub fn new(setup: &Setup, host: Name, secret: Secret) -> Result<Self, crate::TextError> {
+        let about = setup.about();
+        let mut options = BTreeMap::new();
+        for spec in about.options {
+            let value = setup.options().get(spec.key);
+            if value != spec.values.default_for(setup.players()) {
+                options.insert(spec.key.parse()?, value.parse()?);
+            }
+        }
+        Ok(Self {
+            game: about.id.parse()?,
+            rules: about.version.into(),
+            players: setup.players(),
+            options,
+            host,
+            label: None,
+            seating: Seating::InOrder,
+            kept_for: BTreeMap::new(),
+            waiting_room: false,
+            clock: None,
+            witnesses: Vec::new(),
+            hints: false,
+            public: false,
+            door: access::door(secret).key(),
+            lock: Access::Player(secret).lock(),
+            opening: None,
+        })
+    }
+
     /// The game as it is set up for this many players.
     pub fn setup(&self, players: usize) -> Result<Setup, SetupError> {
         let options = self.options.iter().map(|(key, value)| (key, value.as_str()));
@@ -85,4 +115,25 @@ pub enum Step {
     Move(Word),
     /// A seat leaves.
     Leave(Seat),
+}
+
+impl Step {
+    /// The move, unless this is a departure.
+    pub fn as_move(self) -> Option<Word> {
+        match self {
+            Self::Move(word) => Some(word),
+            Self::Leave(_) => None,
+        }
+    }
+
+    /// Applies the step. A refused move changes nothing.
+    pub fn apply(self, position: &mut Position) -> Result<(), Refusal> {
+        match self {
+            Self::Move(word) => position.play(word.as_str()).map(drop),
+            Self::Leave(seat) => {
+                position.leave(seat);
+                Ok(())
+            }
+        }
+    }
 }

@@ -1,0 +1,263 @@
+//! The valid entries of one game, and the verdict on them.
+
+pub(crate) mod chain;
+mod fault;
+mod player;
+mod quota;
+mod reading;
+pub(crate) mod signers;
+mod sitting;
+pub(crate) mod spot;
+mod terms;
+mod validity;
+pub(crate) mod walk;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde::{Deserialize, Serialize};
+
+pub use fault::{Invalid, OfferError, Rejection};
+pub use player::Player;
+pub use reading::Status;
+use sitting::Sitting;
+use terms::Terms;
+use walk::Walk;
+
+use crate::entry::{Action, Body, Head, Link, Proposal, Stance, Verified, Withdraw};
+use crate::{EntryId, PlayerKey, limits};
+
+/// An entry's place in the one order that all peers share. What an entry names comes before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Mark {
+    rank: u32,
+    id: EntryId,
+}
+
+/// The ranks of the entries that come before play, and the first rank of play.
+mod rank {
+    pub(super) const OFFER: u32 = 0;
+    pub(super) const JOIN: u32 = 1;
+    pub(super) const START: u32 = 2;
+    pub(super) const READY: u32 = 3;
+
+    pub(super) fn in_play(depth: u32, is_link: bool) -> u32 {
+        depth.saturating_mul(2).saturating_add(4 + u32::from(is_link))
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Place {
+    rank: u32,
+    /// The sitting that a start, a ready or an entry of play belongs to.
+    sitting: Option<usize>,
+}
+
+/// All the valid entries held for one offer. Equal sets give equal verdicts, in any order.
+#[derive(Clone, Debug)]
+pub struct Ledger {
+    terms: Terms,
+    places: BTreeMap<EntryId, Place>,
+    ordered: BTreeMap<Mark, Verified>,
+    joins: BTreeMap<EntryId, Player>,
+    withdrawn: BTreeSet<Option<EntryId>>,
+    sittings: Vec<Sitting>,
+    chats: Vec<Verified>,
+    /// This daemon's keys. Their entries are never evicted, and their start is the one followed.
+    own: BTreeSet<PlayerKey>,
+    /// Whether one author has passed their quota at some head.
+    crowded: bool,
+    chosen: Option<usize>,
+    walk: Option<Walk>,
+}
+
+/// What became of the entries offered to [`Ledger::extend`].
+#[derive(Debug, Default)]
+#[non_exhaustive]
+pub struct Extension {
+    /// The new entries, each after what it names.
+    pub added: Vec<Verified>,
+    /// The entries that name something not held.
+    pub orphans: Vec<Verified>,
+    /// The entries that can never be added.
+    pub invalid: Vec<(Verified, Invalid)>,
+    /// How many entries, old or new, went over a quota and were dropped.
+    pub evicted: usize,
+}
+
+impl Ledger {
+    /// A ledger that holds only an offer.
+    pub fn new(offer: Verified) -> Result<Self, OfferError> {
+        Terms::new(offer).map(Self::with_terms)
+    }
+
+    /// The ledger of these entries, in any order, as the holder of `own` sees it.
+    pub fn from_entries(mut entries: Vec<Verified>, own: Option<PlayerKey>) -> Result<Self, OfferError> {
+        let offer = entries.iter().position(|entry| entry.game.is_none());
+        let mut ledger = Self::new(entries.remove(offer.ok_or(OfferError::NotAnOffer)?))?;
+        ledger.own.extend(own);
+        ledger.extend(entries);
+        Ok(ledger)
+    }
+
+    fn with_terms(terms: Terms) -> Self {
+        let mark = Mark { rank: rank::OFFER, id: terms.entry.id() };
+        Self {
+            places: BTreeMap::from([(mark.id, Place { rank: mark.rank, sitting: None })]),
+            ordered: BTreeMap::from([(mark, terms.entry.clone())]),
+            terms,
+            joins: BTreeMap::new(),
+            withdrawn: BTreeSet::new(),
+            sittings: Vec::new(),
+            chats: Vec::new(),
+            own: BTreeSet::new(),
+            crowded: false,
+            chosen: None,
+            walk: None,
+        }
+    }
+
+    /// Adds what it can of `entries`, in any order, and brings the verdict up to date.
+    pub fn extend(&mut self, entries: impl IntoIterator<Item = Verified>) -> Extension {
+        let mut report = Extension::default();
+        let mut waiting: Vec<_> = entries.into_iter().collect();
+        loop {
+            let added_before = report.added.len();
+            for entry in std::mem::take(&mut waiting) {
+                match self.insert(&entry) {
+                    Ok(Some(_)) => report.added.push(entry),
+                    Ok(None) => {}
+                    Err(Rejection::Missing) => waiting.push(entry),
+                    Err(Rejection::Invalid(fault)) => report.invalid.push((entry, fault)),
+                }
+            }
+            if waiting.is_empty() || report.added.len() == added_before {
+                break;
+            }
+        }
+        report.orphans = waiting;
+        if !report.added.is_empty() {
+            self.settle();
+            report.evicted = self.evict_surplus();
+            report.added.retain(|entry| report.evicted == 0 || self.holds(entry.id()));
+        }
+        report
+    }
+
+    pub(crate) fn add_own(&mut self, key: PlayerKey) {
+        if self.own.insert(key) && self.sittings.len() > 1 {
+            self.settle();
+        }
+    }
+
+    /// Adds one entry and gives its place, or `None` if it is held. The verdict is stale until
+    /// [`Self::settle`].
+    pub(crate) fn insert(&mut self, entry: &Verified) -> Result<Option<Mark>, Rejection> {
+        if self.holds(entry.id()) {
+            return Ok(None);
+        }
+        if entry.game != Some(self.id()) {
+            return Err(Invalid::OtherGame.into());
+        }
+        if !names(&entry.body).all(|id| self.holds(id)) {
+            return Err(Rejection::Missing);
+        }
+        let place = match entry.body.head() {
+            Some(head) => self.insert_in_play(entry, head)?,
+            None => self.insert_outside_play(entry)?,
+        };
+        let mark = Mark { rank: place.rank, id: entry.id() };
+        self.places.insert(mark.id, place);
+        self.ordered.insert(mark, entry.clone());
+        Ok(Some(mark))
+    }
+
+    fn insert_in_play(&mut self, entry: &Verified, head: Head) -> Result<Place, Rejection> {
+        let index = self.sitting_of(head.entry).ok_or(Invalid::WrongKind)?;
+        let chain = self.sittings[index].chain.as_mut().ok_or(Rejection::Missing)?;
+        let at = chain.add(entry, head)?;
+        self.crowded |= quota::is_crowded(&chain[at].entries, entry);
+        let rank = rank::in_play(chain[at].depth, matches!(entry.body, Body::Link(_)));
+        Ok(Place { rank, sitting: Some(index) })
+    }
+
+    fn insert_outside_play(&mut self, entry: &Verified) -> Result<Place, Invalid> {
+        let by_host = entry.author == self.terms.host();
+        let player = |id| self.joins.get(&id).ok_or(Invalid::WrongKind);
+        let (rank, sitting) = match &entry.body {
+            Body::Join(join) => {
+                self.joins.insert(entry.id(), Player::new(&self.terms, entry, join)?);
+                (rank::JOIN, None)
+            }
+            &Body::Withdraw(Withdraw { join }) => {
+                let joiner = join.map(player).transpose()?.map(|player| player.key);
+                if !by_host && joiner != Some(entry.author) {
+                    return Err(Invalid::NotHost);
+                }
+                self.withdrawn.insert(join);
+                (rank::START, None)
+            }
+            Body::Start(_) if !by_host => return Err(Invalid::NotHost),
+            Body::Start(start) => {
+                let seat = |join: &Option<EntryId>| Ok(join.map(player).transpose()?.cloned());
+                let players = start.joins.iter().map(seat).collect::<Result<_, Invalid>>()?;
+                self.sittings.push(Sitting::new(&self.terms, entry.id(), players)?);
+                (rank::START, Some(self.sittings.len() - 1))
+            }
+            Body::Ready(ready) => {
+                let index = self.sittings.iter().position(|sitting| sitting.start == ready.start);
+                let sitting = &mut self.sittings[index.ok_or(Invalid::WrongKind)?];
+                sitting.add_ready(&self.terms, entry.author, ready.secret)?;
+                (rank::READY, index)
+            }
+            Body::Chat(chat) => {
+                self.chats.push(entry.clone());
+                (rank::in_play(chat.ply, false), None)
+            }
+            _ => return Err(Invalid::OtherGame),
+        };
+        Ok(Place { rank, sitting })
+    }
+
+    /// Picks the start to follow, and walks from it.
+    pub(crate) fn settle(&mut self) {
+        self.chosen = self.sittings_by_preference().first().copied();
+        let chain = self.chosen.and_then(|index| self.sittings[index].chain.as_mut());
+        self.walk = chain.map(walk::walk);
+    }
+
+    /// The start that this daemon is bound to, then those under way, then by id.
+    fn sittings_by_preference(&self) -> Vec<usize> {
+        let mut indexes: Vec<_> = (0..self.sittings.len()).collect();
+        indexes.sort_by_key(|&index| {
+            let sitting = &self.sittings[index];
+            let is_mine = self.own.iter().any(|key| sitting.secrets.contains_key(key));
+            (!is_mine, sitting.chain.is_none(), sitting.start)
+        });
+        indexes
+    }
+
+    fn sitting_of(&self, id: EntryId) -> Option<usize> {
+        self.places.get(&id)?.sitting
+    }
+
+    fn get(&self, id: EntryId) -> Option<&Verified> {
+        self.ordered.get(&Mark { rank: self.places.get(&id)?.rank, id })
+    }
+}
+
+const _: () = assert!(limits::WITNESSES <= 8, "Signers has 8 bits for witnesses");
+
+/// The entries that must be held before this one.
+pub(crate) fn names(body: &Body) -> impl Iterator<Item = EntryId> {
+    let mut others: Vec<EntryId> = Vec::new();
+    match body {
+        Body::Withdraw(withdraw) => others.extend(withdraw.join),
+        Body::Start(start) => others.extend(start.joins.iter().flatten()),
+        Body::Ready(ready) => others.push(ready.start),
+        Body::Consent(Stance { proposal: Proposal::Takeback(target), .. })
+        | Body::Decline(Stance { proposal: Proposal::Takeback(target), .. }) => others.push(target.entry),
+        Body::Link(Link { action: Action::Agreed { consents, .. }, .. }) => others.extend(consents),
+        _ => {}
+    }
+    body.head().map(|head| head.entry).into_iter().chain(others)
+}

@@ -1,0 +1,149 @@
+//! What is dropped when an author signs more than honest play needs.
+//!
+//! Every choice here sorts by what all peers agree on, and never by order of arrival.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::chain::Chain;
+use super::spot::SpotId;
+use super::walk::{self, Walk};
+use super::{Ledger, names};
+use crate::entry::{Body, Verified};
+use crate::{EntryId, limits};
+
+/// Counts what each owner has used.
+struct Tally<K>(BTreeMap<K, usize>);
+
+impl<K: Ord> Tally<K> {
+    fn new() -> Self {
+        Self(BTreeMap::new())
+    }
+
+    fn admit(&mut self, owner: K, quota: usize) -> bool {
+        let used = self.0.entry(owner).or_default();
+        *used += 1;
+        *used <= quota
+    }
+}
+
+pub(super) fn is_crowded(at_head: &[Verified], entry: &Verified) -> bool {
+    let is_alike = |other: &&Verified| other.author == entry.author && other.body.kind() == entry.body.kind();
+    at_head.iter().filter(is_alike).nth(limits::ENTRIES_PER_HEAD).is_some()
+}
+
+impl Ledger {
+    /// Drops what is over quota, and says how much that was.
+    pub(super) fn evict_surplus(&mut self) -> usize {
+        if !self.may_have_surplus() {
+            return 0;
+        }
+        let kept = self.kept();
+        let evicted = self.ordered.len() - kept.len();
+        if evicted > 0 {
+            let mut rebuilt = Self::with_terms(self.terms.clone());
+            rebuilt.own = self.own.clone();
+            for entry in self.entries().filter(|entry| kept.contains(&entry.id())) {
+                let inserted = rebuilt.insert(entry);
+                debug_assert!(inserted.is_ok(), "all that a kept entry names is kept");
+            }
+            rebuilt.settle();
+            *self = rebuilt;
+        }
+        evicted
+    }
+
+    /// False for nearly every game, which then pays nothing for the quotas.
+    fn may_have_surplus(&self) -> bool {
+        let keys: BTreeSet<_> = self.joins.values().map(|player| player.key).collect();
+        self.crowded
+            || self.sittings.len() > 1
+            || self.chats.len() > limits::CHATS
+            || self.joins.len() > limits::JOINS_WITHOUT_PASS
+            || self.joins.len() >= keys.len() + limits::JOINS_PER_KEY
+            || self.play().is_some_and(|(chain, walk)| chain.spots.len() > walk.path.len())
+    }
+
+    fn kept(&mut self) -> BTreeSet<EntryId> {
+        let mut roots = vec![self.terms.entry.id()];
+        let mut preferred = self.sittings_by_preference();
+        preferred.truncate(limits::STARTS);
+        for &index in &preferred {
+            roots.push(self.sittings[index].start);
+            if let Some(chain) = &mut self.sittings[index].chain {
+                let walk = walk::walk(chain);
+                keep_play(chain, &walk, &mut roots);
+            }
+        }
+        self.keep_joins(&mut roots);
+        self.keep_chat(&mut roots);
+        let own = self.entries().filter(|entry| self.own.contains(&entry.author));
+        roots.extend(own.map(Verified::id));
+
+        let mut kept = BTreeSet::new();
+        while let Some(id) = roots.pop() {
+            if kept.insert(id) {
+                roots.extend(self.get(id).into_iter().flat_map(|entry| names(&entry.body)));
+            }
+        }
+        // These are bounded by what they name, so they stay as long as it does.
+        for entry in self.entries() {
+            let is_dependent = matches!(entry.body, Body::Ready(_) | Body::Withdraw(_));
+            if is_dependent && names(&entry.body).all(|id| kept.contains(&id)) {
+                kept.insert(entry.id());
+            }
+        }
+        kept
+    }
+
+    fn keep_joins(&self, kept: &mut Vec<EntryId>) {
+        let (mut by_key, mut by_pass) = (Tally::new(), Tally::new());
+        // Withdrawn joins go last, so that those turned away cannot fill the room.
+        let mut players: Vec<_> = self.joins.values().collect();
+        players.sort_by_key(|player| self.is_withdrawn(player));
+        for player in players {
+            let room = if player.has_pass { limits::JOINS_WITH_PASS } else { limits::JOINS_WITHOUT_PASS };
+            if by_key.admit(player.key, limits::JOINS_PER_KEY) && by_pass.admit(player.has_pass, room) {
+                kept.push(player.join);
+            }
+        }
+    }
+
+    fn keep_chat(&self, kept: &mut Vec<EntryId>) {
+        let mut tally = Tally::new();
+        for (entry, _) in self.chat() {
+            let has_own_quota = entry.author == self.host() || self.seat_of(entry.author).is_some();
+            if tally.admit(has_own_quota.then_some(entry.author), limits::CHATS) {
+                kept.push(entry.id());
+            }
+        }
+    }
+}
+
+fn keep_play(chain: &Chain, walk: &Walk, kept: &mut Vec<EntryId>) {
+    let mut distances = Vec::with_capacity(chain.spots.len());
+    let mut off_walk = Vec::new();
+    for (index, spot) in chain.spots.iter().enumerate() {
+        if !walk.passes(chain, SpotId(index)) {
+            // A parent is always added before its children.
+            let distance = distances[spot.parent.0] + 1_u32;
+            distances.push(distance);
+            off_walk.extend(spot.entries.iter().map(|entry| (distance, spot.depth, entry)));
+            continue;
+        }
+        distances.push(0);
+        kept.push(spot.head.entry);
+        // A seal of the result goes first, so that its author cannot bury it under others.
+        let result = walk.verdict.outcome.map(|outcome| outcome.winners);
+        let seals_result = |entry: &Verified| matches!(entry.body, Body::Seal(seal) if seal.winners == result);
+        let mut entries: Vec<_> = spot.entries.iter().collect();
+        entries.sort_by_key(|entry| (!seals_result(entry), entry.id()));
+        let mut tally = Tally::new();
+        entries.retain(|entry| tally.admit((entry.author, entry.body.kind()), limits::ENTRIES_PER_HEAD));
+        kept.extend(entries.into_iter().map(Verified::id));
+    }
+    // The nearest decide who backs which branch.
+    off_walk.sort_by_key(|&(distance, depth, entry)| (distance, depth, entry.id()));
+    let mut tally = Tally::new();
+    off_walk.retain(|(.., entry)| tally.admit(entry.author, limits::ENTRIES_OFF_WALK));
+    kept.extend(off_walk.into_iter().map(|(.., entry)| entry.id()));
+}

@@ -1,0 +1,137 @@
+//! Which entries of play are valid. The answer depends only on what an entry names.
+
+use benben_rules::{Position, Seat};
+
+use super::chain::Chain;
+use super::signers::Signers;
+use super::spot::{SpotId, Via};
+use super::{Invalid, Rejection};
+use crate::entry::{Action, Body, Head, Link, Proposal, Stance, Verified};
+use crate::{EntryId, limits};
+
+impl Chain {
+    /// Adds an entry that names `head`. All that it names is already held.
+    pub(super) fn add(&mut self, entry: &Verified, head: Head) -> Result<SpotId, Rejection> {
+        let author = self.signer(entry.author);
+        if author.is_empty() {
+            return Err(Invalid::NotSeated.into());
+        }
+        let at = self.reach(head)?;
+        match &entry.body {
+            Body::Consent(stance) | Body::Decline(stance) => {
+                self.check_active(at, author)?;
+                self.check_proposal(at, stance.proposal)?;
+            }
+            Body::Resign(_) => {
+                self.check_active(at, author)?;
+                self.spots[at.0].resigns |= author;
+            }
+            Body::Late(_) => {
+                self.check_clock(at)?;
+                if !self.judges(at).meets(author) {
+                    return Err(Invalid::NotJudge.into());
+                }
+                self.spots[at.0].lates |= author;
+            }
+            Body::Link(link) => self.add_link(at, author, entry.id(), link)?,
+            _ => {}
+        }
+        if !matches!(entry.body, Body::Consent(_) | Body::Decline(_)) {
+            self.endorse(at, author);
+        }
+        self.spots[at.0].entries.push(entry.clone());
+        Ok(at)
+    }
+
+    /// What agreeing to a proposal would do, if it may be made at this head.
+    pub(crate) fn check_proposal(&self, at: SpotId, proposal: Proposal) -> Result<Via, Invalid> {
+        match proposal {
+            Proposal::Draw => Ok(Via::Draw),
+            Proposal::Pause => self.check_clock(at).map(|()| Via::Pause),
+            Proposal::Takeback(_) if self[at].takebacks >= limits::TAKEBACKS => {
+                Err(Invalid::TooManyTakebacks)
+            }
+            Proposal::Takeback(head) => {
+                let target = self.takeback_targets(at).find(|&id| self[id].head == head);
+                target.map(Via::Takeback).ok_or(Invalid::BadTakeback)
+            }
+        }
+    }
+
+    /// The head before each move that can still be taken back, latest first.
+    pub(crate) fn takeback_targets(&self, at: SpotId) -> impl Iterator<Item = SpotId> {
+        let spots = self.line(at).map(|id| &self[id]);
+        spots
+            .take_while(|spot| !matches!(spot.via, Via::Departure(_)))
+            .filter(|spot| matches!(spot.via, Via::Move(_)))
+            .map(|spot| spot.parent)
+    }
+
+    /// A seat's consent to a proposal at this head.
+    pub(crate) fn consent(&self, at: SpotId, seat: Seat, proposal: Proposal) -> Option<EntryId> {
+        let wanted = Body::Consent(Stance { head: self[at].head, proposal });
+        let is_it = |entry: &&Verified| entry.body == wanted && self.signer(entry.author) == seat.into();
+        self[at].entries.iter().find(is_it).map(Verified::id)
+    }
+
+    /// The consents that a link at this head must carry, if all are held.
+    pub(crate) fn consents(&self, at: SpotId, proposal: Proposal) -> Option<Vec<EntryId>> {
+        let others = self[at].active.without(self[at].to_move?);
+        others.iter().map(|seat| self.consent(at, seat, proposal)).collect()
+    }
+
+    /// The position that an agreement leads to.
+    pub(crate) fn position_agreed(&self, at: SpotId, via: Via) -> Position {
+        self.position(if let Via::Takeback(target) = via { target } else { at })
+    }
+
+    fn add_link(&mut self, at: SpotId, author: Signers, id: EntryId, link: &Link) -> Result<(), Invalid> {
+        let mover = self[at].to_move.ok_or(Invalid::GameOver)?;
+        if author != mover.into() {
+            return Err(Invalid::OutOfTurn(mover));
+        }
+        let (via, position) = match &link.action {
+            Action::Move(word) => {
+                let mut position = self.take_position(at);
+                if position.play(word.as_str()).map_err(Invalid::IllegalMove)? != word.as_str() {
+                    return Err(Invalid::Spelling);
+                }
+                (Via::Move(*word), position)
+            }
+            Action::Agreed { proposal, consents } => {
+                let via = self.check_proposal(at, *proposal)?;
+                if self.consents(at, *proposal).as_ref() != Some(consents) {
+                    return Err(Invalid::BadConsents);
+                }
+                (via, self.position_agreed(at, via))
+            }
+        };
+        if position.digest() != link.digest {
+            return Err(Invalid::WrongDigest);
+        }
+        let next = self.grow(at, Head::at(id), via, position);
+        self.spots[next.0].spent = link.spent_ms;
+        let place = self[at].links.partition_point(|&other| self[other].head.entry < id);
+        self.spots[at.0].links.insert(place, next);
+        if self[at].links.len() > 1 {
+            self.forkers |= author;
+        }
+        Ok(())
+    }
+
+    fn check_active(&self, at: SpotId, author: Signers) -> Result<(), Invalid> {
+        self[at].to_move.ok_or(Invalid::GameOver)?;
+        if author.meets(self[at].active.into()) { Ok(()) } else { Err(Invalid::NotSeated) }
+    }
+
+    fn check_clock(&self, at: SpotId) -> Result<(), Invalid> {
+        if self.clock.is_some() && !self[at].paused { Ok(()) } else { Err(Invalid::NoClock) }
+    }
+
+    fn endorse(&mut self, mut at: SpotId, author: Signers) {
+        while !self[at].endorsers.meets(author) {
+            self.spots[at.0].endorsers |= author;
+            at = self[at].parent;
+        }
+    }
+}

@@ -1,0 +1,230 @@
+//! The walk from the start to the verdict. `docs/protocol.md` gives it in words.
+
+use benben_rules::{Position, Seat, SeatSet};
+
+use super::chain::Chain;
+use super::signers::Signers;
+use super::spot::{SpotId, Via};
+use crate::entry::{Body, Seal};
+use crate::{Departure, EndedBy, Grade, Outcome, Timeout, Verdict};
+
+/// A verdict, and what was learned on the way to it.
+#[derive(Clone, Debug)]
+pub(crate) struct Walk {
+    pub(crate) verdict: Verdict,
+    pub(crate) position: Position,
+    /// The heads passed, by depth.
+    pub(crate) path: Vec<SpotId>,
+    pub(crate) end: SpotId,
+    /// Judges who voted Late where a link was taken, and may not endorse it yet.
+    pub(crate) bound: Signers,
+    /// Judges who have passed such a vote, and have yet to say so by endorsing the link.
+    pub(crate) silent: Signers,
+}
+
+impl Walk {
+    pub(crate) fn passes(&self, chain: &Chain, id: SpotId) -> bool {
+        self.path.get(chain[id].depth as usize) == Some(&id)
+    }
+}
+
+enum Turn {
+    Take(SpotId),
+    Leave(Option<Timeout>),
+    Stop,
+    Dispute,
+}
+
+#[derive(Default)]
+struct Walker {
+    resigning: Signers,
+    contested: bool,
+    signed_twice: Signers,
+    bound: Signers,
+    silent: Signers,
+    departures: Vec<Departure>,
+}
+
+pub(super) fn walk(chain: &mut Chain) -> Walk {
+    let mut walker = Walker { signed_twice: chain.forkers, ..Walker::default() };
+    let mut path = Vec::with_capacity(chain.spots.len());
+    let mut at = SpotId::START;
+    let forked = loop {
+        path.push(at);
+        let Some(mover) = chain[at].to_move else { break false };
+        walker.resigning |= chain[at].resigns;
+        at = match walker.turn(chain, at, mover) {
+            Turn::Take(next) => {
+                walker.pass_votes(chain, at, next);
+                next
+            }
+            Turn::Leave(timeout) => {
+                walker.departures.push(Departure { seat: mover, ply: chain[at].ply, timeout });
+                chain.depart(at, mover)
+            }
+            Turn::Stop => break false,
+            Turn::Dispute => break true,
+        };
+        walker.resigning = walker.resigning - mover.into();
+    };
+    walker.conclude(chain, path, at, forked)
+}
+
+impl Walker {
+    fn turn(&mut self, chain: &Chain, at: SpotId, mover: Seat) -> Turn {
+        let links = &chain[at].links;
+        let resigning = self.resigning.meets(mover.into());
+        if resigning && links.is_empty() {
+            return Turn::Leave(None);
+        }
+        if resigning {
+            self.signed_twice |= mover.into();
+        }
+        match self.timeout(chain, at, mover) {
+            Some(timeout) if timeout.one_sided && !links.is_empty() => self.contested = true,
+            Some(timeout) => return Turn::Leave(Some(timeout)),
+            None => {}
+        }
+        match links[..] {
+            [] => Turn::Stop,
+            [only] if !resigning => Turn::Take(only),
+            _ => choose(chain, at, mover, resigning),
+        }
+    }
+
+    fn timeout(&self, chain: &Chain, at: SpotId, mover: Seat) -> Option<Timeout> {
+        let spot = &chain[at];
+        if spot.lates.is_empty() || self.contested {
+            return None;
+        }
+        let undecided = chain.judges(at) - spot.lates - self.resigning;
+        let insisting = spot.lates - self.resigning - link_endorsers(chain, at);
+        if !undecided.is_empty() || insisting.is_empty() {
+            return None;
+        }
+        let voters = spot.lates.seats();
+        let mut sides = voters.iter().map(|seat| chain.sides[seat.index()]);
+        Some(Timeout {
+            head: spot.head,
+            voters,
+            one_sided: sides.next().is_some_and(|first| sides.all(|side| side == first)),
+            accepted: spot.departure.is_some_and(|id| chain[id].endorsers.meets(mover.into())),
+        })
+    }
+
+    /// Notes what the judges owe where a link is taken in spite of a Late vote.
+    fn pass_votes(&mut self, chain: &Chain, at: SpotId, next: SpotId) {
+        let lates = chain[at].lates;
+        if lates.is_empty() {
+            return;
+        }
+        let endorsers = link_endorsers(chain, at);
+        if !endorsers.meets(chain.judges(at) - lates - self.resigning) {
+            self.bound |= lates - endorsers;
+        }
+        self.silent |= chain.judges(at) - chain[next].endorsers;
+    }
+
+    fn conclude(mut self, chain: &Chain, path: Vec<SpotId>, end: SpotId, forked: bool) -> Walk {
+        let spot = &chain[end];
+        let mut position = chain.position(end);
+        let ended_by = match (spot.to_move, spot.via) {
+            _ if forked => Some(EndedBy::Dispute),
+            (None, Via::Draw) => Some(EndedBy::Agreement),
+            (None, Via::Departure(_)) => match self.departures.last().and_then(|last| last.timeout) {
+                Some(_) => Some(EndedBy::Timeout),
+                None => Some(EndedBy::Resignation),
+            },
+            (None, _) => Some(EndedBy::Rules),
+            _ if self.let_resigners_leave(&mut position, spot.ply) => Some(EndedBy::Resignation),
+            _ => None,
+        };
+        let to_move = spot.to_move.filter(|_| ended_by.is_none());
+        let outcome = ended_by.or(self.contested.then_some(EndedBy::Dispute)).map(|ended_by| {
+            Outcome { winners: position.winners(), ended_by, grade: self.grade(ended_by) }
+        });
+        let result = outcome.filter(|outcome| outcome.grade != Grade::Disputed);
+        if self.contested && result.is_some() {
+            self.bound = Signers::NONE;
+        }
+        let verdict = Verdict {
+            head: spot.head,
+            ply: spot.ply,
+            to_move,
+            resigning: (self.resigning & position.active().into()).seats(),
+            contested: self.contested,
+            paused: spot.paused,
+            departures: self.departures,
+            outcome,
+            sealed_by: result.map_or(SeatSet::EMPTY, |result| sealers(chain, &path, result).seats()),
+            signed_twice: self.signed_twice.seats(),
+        };
+        Walk { verdict, position, path, end, bound: self.bound, silent: self.silent }
+    }
+
+    /// Takes the resigning seats out if that ends the game, and says whether it does.
+    fn let_resigners_leave(&mut self, position: &mut Position, ply: u32) -> bool {
+        if self.resigning.is_empty() {
+            return false;
+        }
+        let mut after = position.clone();
+        let mut departures = Vec::new();
+        for seat in self.resigning.seats().iter() {
+            after.leave(seat);
+            departures.push(Departure { seat, ply, timeout: None });
+            if after.to_move().is_none() {
+                *position = after;
+                self.departures.append(&mut departures);
+                return true;
+            }
+        }
+        false
+    }
+
+    fn grade(&self, ended_by: EndedBy) -> Grade {
+        let timeouts = self.departures.iter().filter_map(|departure| departure.timeout);
+        match ended_by {
+            EndedBy::Dispute => Grade::Disputed,
+            _ => timeouts.map(|timeout| timeout.grade()).min().unwrap_or(Grade::Proved),
+        }
+    }
+}
+
+/// Settles a fork: an option stands if it is the only one that another active seat backs.
+fn choose(chain: &Chain, at: SpotId, mover: Seat, resigning: bool) -> Turn {
+    let spot = &chain[at];
+    let leavers = spot.departure.map_or(Signers::NONE, |id| chain[id].endorsers);
+    let leave = resigning.then_some((Turn::Leave(None), leavers));
+    let links = spot.links.iter().map(|&id| (Turn::Take(id), chain[id].endorsers));
+    let mut options: Vec<_> = leave.into_iter().chain(links).collect();
+
+    let (mut seen, mut torn) = (Signers::NONE, Signers::NONE);
+    for &(_, endorsers) in &options {
+        torn |= seen & endorsers;
+        seen |= endorsers;
+    }
+    let backers = (seen & spot.active.without(mover).into()) - torn;
+    if !backers.is_empty() {
+        options.retain(|(_, endorsers)| endorsers.meets(backers));
+        if options.len() > 1 {
+            return Turn::Dispute;
+        }
+    }
+    options.into_iter().next().map_or(Turn::Stop, |(turn, _)| turn)
+}
+
+fn link_endorsers(chain: &Chain, at: SpotId) -> Signers {
+    chain[at].links.iter().map(|&id| chain[id].endorsers).collect()
+}
+
+/// Who sealed these winners anywhere on the path. A resignation can race a move, so honest seals of
+/// one result need not name one head.
+pub(crate) fn sealers(chain: &Chain, path: &[SpotId], result: Outcome) -> Signers {
+    let entries = path.iter().flat_map(|&id| &chain[id].entries);
+    entries
+        .filter(|entry| {
+            matches!(entry.body, Body::Seal(Seal { winners, .. }) if winners == Some(result.winners))
+        })
+        .map(|entry| chain.signer(entry.author))
+        .collect()
+}

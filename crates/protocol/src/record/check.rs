@@ -1,0 +1,220 @@
+//! Reading a record, and believing nothing in it.
+
+use std::fmt;
+
+use serde::Deserialize;
+
+use super::summary::Summary;
+use super::{FORMAT, Record, VERSION};
+use crate::entry::{Body, EntryError, Keys, Link, Signed, Verified};
+use crate::ledger::{Mark, names};
+use crate::{EntryId, Invalid, Ledger, OfferError, Rejection, limits, printable};
+
+/// Which signatures are checked. Hashes and rules always are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Signatures {
+    /// Every one.
+    All,
+    /// All but those of links that a later entry by the same author covers by hash.
+    Covering,
+}
+
+/// Why a record is refused.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub struct RecordError {
+    /// The move at which it goes wrong, from 1, or 0 before the first.
+    pub ply: Option<u32>,
+    /// The entry at fault, from 1, and its kind.
+    pub entry: Option<(usize, &'static str)>,
+    /// What is wrong.
+    pub cause: Cause,
+}
+
+/// What is wrong with a record.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say what each is")]
+pub enum Cause {
+    #[error("it is larger than the {} MiB that a record may be", limits::RECORD_BYTES >> 20)]
+    TooLarge,
+    #[error("it is not a Benben record: {0}")]
+    NotARecord(String),
+    #[error("it is a version {0} record; upgrade Benben to read it")]
+    Newer(u32),
+    #[error(transparent)]
+    Entry(#[from] EntryError),
+    #[error(transparent)]
+    Offer(#[from] OfferError),
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    #[error("it follows an entry that was dropped or changed")]
+    Missing,
+    #[error("it is out of order, or there twice")]
+    OutOfOrder,
+    #[error("the id is not that of the offer")]
+    WrongId,
+    #[error("the summary has {field} {stated}, but the entries give {found}: one was dropped or the summary was changed")]
+    Summary { field: &'static str, stated: String, found: String },
+}
+
+impl Cause {
+    /// A stable name for the kind of fault.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::TooLarge | Self::Entry(EntryError::TooLarge) => "too_large",
+            Self::NotARecord(_) | Self::Entry(EntryError::Malformed(_)) => "not_a_record",
+            Self::Newer(_) => "newer_version",
+            Self::Entry(EntryError::BadSignature) => "bad_signature",
+            Self::Offer(_) => "bad_offer",
+            Self::Invalid(Invalid::OtherGame | Invalid::NotSeated) => "foreign_entry",
+            Self::Invalid(Invalid::IllegalMove(_)) => "illegal_move",
+            Self::Invalid(_) => "invalid_entry",
+            Self::Missing => "missing_entry",
+            Self::OutOfOrder => "out_of_order",
+            Self::WrongId | Self::Summary { .. } => "summary_mismatch",
+        }
+    }
+}
+
+impl fmt::Display for RecordError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.ply, self.entry) {
+            (Some(ply), Some((index, kind))) => write!(f, "ply {ply}, entry {index} ({kind}): ")?,
+            (Some(ply), None) => write!(f, "ply {ply}: ")?,
+            _ => {}
+        }
+        self.cause.fmt(f)
+    }
+}
+
+impl From<Cause> for RecordError {
+    fn from(cause: Cause) -> Self {
+        Self { ply: None, entry: None, cause }
+    }
+}
+
+/// Checks a record's signatures, chain, rules and summary, and gives its game.
+pub fn read(text: &str, signatures: Signatures) -> Result<Ledger, RecordError> {
+    let record = parse(text)?;
+    let entries: Vec<Signed> = record.entries.into_iter().map(Signed::from).collect();
+    let count = entries.len();
+    let ledger = match signatures {
+        Signatures::All => replay(entries, Signatures::All)?,
+        // A changed link shows only as a gap further on, so the full check names the fault.
+        Signatures::Covering => match replay(entries, signatures).ok().filter(covering_signatures_hold) {
+            Some(ledger) => ledger,
+            None => return read(text, Signatures::All),
+        },
+    };
+    if record.id != ledger.id() {
+        return Err(RecordError { ply: Some(0), entry: None, cause: Cause::WrongId });
+    }
+    check_summary(&record.summary, &Summary::of(&ledger, count))?;
+    Ok(ledger)
+}
+
+fn parse(text: &str) -> Result<Record, Cause> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: String,
+        version: u32,
+    }
+    if text.len() > limits::RECORD_BYTES {
+        return Err(Cause::TooLarge);
+    }
+    let check = |format: &str, version| match version {
+        _ if format != FORMAT => Err(Cause::NotARecord(format!("its format is not {FORMAT}"))),
+        VERSION => Ok(()),
+        other => Err(Cause::Newer(other)),
+    };
+    match serde_json::from_str::<Record>(text) {
+        Ok(record) => check(&record.format, record.version).map(|()| record),
+        Err(error) => {
+            if let Ok(header) = serde_json::from_str::<Header>(text) {
+                check(&header.format, header.version)?;
+            }
+            Err(Cause::NotARecord(excerpt(&error.to_string())))
+        }
+    }
+}
+
+fn replay(entries: Vec<Signed>, signatures: Signatures) -> Result<Ledger, RecordError> {
+    let mut keys = Keys::default();
+    let mut verify = |signed: Signed| match (signatures, &signed.body) {
+        (Signatures::Covering, Body::Link(_)) => signed.vouch(),
+        _ => signed.verify_with(&mut keys),
+    };
+    let mut entries = entries.into_iter();
+    let offer = entries.next().ok_or(Cause::from(OfferError::NotAnOffer))?;
+    let entry = Some((1, offer.body.kind()));
+    let opened = verify(offer).map_err(Cause::from).and_then(|offer| Ok(Ledger::new(offer)?));
+    let mut ledger = opened.map_err(|cause| RecordError { ply: Some(0), entry, cause })?;
+
+    let (mut last, mut ply) = (None, 0);
+    for number in 2.. {
+        let Some(signed) = entries.next() else { break };
+        let is_link = matches!(signed.body, Body::Link(_));
+        ply = ledger.ply_before(&signed.body).unwrap_or(ply) + u32::from(is_link);
+        let entry = Some((number, signed.body.kind()));
+        let added = verify(signed).map_err(Cause::from);
+        let added = added.and_then(|entry| add(&mut ledger, &entry, last, entries.as_slice()));
+        last = Some(added.map_err(|cause| RecordError { ply: Some(ply), entry, cause })?);
+    }
+    ledger.settle();
+    Ok(ledger)
+}
+
+fn add(ledger: &mut Ledger, entry: &Verified, last: Option<Mark>, later: &[Signed]) -> Result<Mark, Cause> {
+    match ledger.insert(entry) {
+        Ok(mark) => mark.filter(|&mark| Some(mark) > last).ok_or(Cause::OutOfOrder),
+        Err(Rejection::Invalid(fault)) => Err(fault.into()),
+        Err(Rejection::Missing) => {
+            let missing: Vec<EntryId> = names(&entry.body).filter(|&id| !ledger.holds(id)).collect();
+            let comes_later = |other: &Signed| match other.body {
+                Body::Ready(_) => missing.is_empty(),
+                _ => missing.contains(&other.id()),
+            };
+            Err(if later.iter().any(comes_later) { Cause::OutOfOrder } else { Cause::Missing })
+        }
+    }
+}
+
+/// Checks the signature of each link that its author has not endorsed. An endorsement is signed,
+/// and names the link through a chain of hashes.
+fn covering_signatures_hold(ledger: &Ledger) -> bool {
+    let is_covered = |entry: &Verified| {
+        ledger.play().is_some_and(|(chain, _)| {
+            let after = chain.find(crate::entry::Head::at(entry.id()));
+            after.is_some_and(|id| chain[id].endorsers.meets(chain.signer(entry.author)))
+        })
+    };
+    let links = ledger.entries().filter(|entry| matches!(entry.body, Body::Link(Link { .. })));
+    links.filter(|entry| !is_covered(entry)).all(|entry| Signed::clone(entry).verify().is_ok())
+}
+
+fn check_summary(stated: &Summary, found: &Summary) -> Result<(), RecordError> {
+    if stated == found {
+        return Ok(());
+    }
+    let agreed = stated.moves.iter().zip(&found.moves).take_while(|(a, b)| a == b).count();
+    let (ply, difference) = if stated.moves == found.moves {
+        (agreed, stated.difference(found))
+    } else {
+        let show = |summary: &Summary| summary.moves.get(agreed).map_or("none".to_owned(), ToString::to_string);
+        (agreed + 1, Some(("the move", show(stated), show(found))))
+    };
+    let (field, stated, found) = difference.unwrap_or_default();
+    let cause = Cause::Summary { field, stated: excerpt(&stated), found: excerpt(&found) };
+    Err(RecordError { ply: u32::try_from(ply).ok(), entry: None, cause })
+}
+
+/// Enough of a stranger's text to recognise it by, safe to print. The end says where it is.
+fn excerpt(text: &str) -> String {
+    const HALF: usize = 100;
+    let text: Vec<char> = printable(text).chars().collect();
+    match text.len().checked_sub(2 * HALF) {
+        Some(1..) => text[..HALF].iter().chain(&['…']).chain(&text[text.len() - HALF..]).collect(),
+        _ => text.into_iter().collect(),
+    }
+}

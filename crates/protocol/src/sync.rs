@@ -1,0 +1,138 @@
+//! Finding and fetching what a peer holds and we lack, in one round trip for each page.
+//!
+//! The asker cuts its entries into runs, short at the recent end and longer further back, and sends
+//! a hash of each. The answer holds every entry of each run that differs, and all that come after.
+
+use serde::{Deserialize, Serialize};
+
+use crate::entry::{Head, Signed, Verified};
+use crate::ledger::Mark;
+use crate::{Blob, Channel, GameId, Ledger, Millis, PlayerKey, Ticket, limits};
+
+const MAX_RUN_ENTRIES: usize = 64;
+const MAX_RUNS: usize = 1024;
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) enum Message {
+    Question(Question),
+    Answer(Answer),
+    Directory(crate::wire::Directory),
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Question {
+    /// Comes back in the answer, so that an old answer cannot pass for a fresh one.
+    pub(crate) nonce: u64,
+    /// Where the last page ended.
+    pub(crate) after: Option<Mark>,
+    pub(crate) runs: Vec<Run>,
+    /// Whether it was set off by the peer's own question. It then sets off none in turn.
+    pub(crate) is_echo: bool,
+    pub(crate) head: Option<Head>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Run {
+    last: Mark,
+    hash: [u8; 16],
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(crate) struct Answer {
+    pub(crate) nonce: u64,
+    pub(crate) entries: Vec<Blob>,
+    /// Where to go on from, if the page filled up.
+    pub(crate) more: Option<Mark>,
+    /// Whether the asker may hold something that the answerer lacks.
+    pub(crate) differs: bool,
+    pub(crate) head: Option<Head>,
+    pub(crate) timing: Option<Timing>,
+}
+
+/// How long a peer has held the head whose clock is running.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(crate) struct Timing {
+    pub(crate) head: Head,
+    pub(crate) certain: Millis,
+    pub(crate) likely: Millis,
+}
+
+fn hash<'a>(entries: impl IntoIterator<Item = &'a (&'a Mark, &'a Verified)>) -> [u8; 16] {
+    let ids: Vec<u8> = entries.into_iter().flat_map(|(_, entry)| entry.id().0).collect();
+    let mut hash = [0; 16];
+    blake3::Hasher::new().update(&ids).finalize_xof().fill(&mut hash);
+    hash
+}
+
+pub(crate) fn runs(ledger: &Ledger, after: Option<Mark>) -> Vec<Run> {
+    let entries: Vec<_> = ledger.entries_after(after).collect();
+    let longest = MAX_RUN_ENTRIES.max(entries.len().div_ceil(MAX_RUNS / 2));
+    let (mut rest, mut length, mut runs) = (&entries[..], 1, Vec::new());
+    while let Some(&(&last, _)) = rest.last() {
+        let (earlier, run) = rest.split_at(rest.len().saturating_sub(length));
+        runs.push(Run { last, hash: hash(run) });
+        (rest, length) = (earlier, longest.min(2 * length));
+    }
+    runs.reverse();
+    runs
+}
+
+pub(crate) fn answer(ledger: &Ledger, question: &Question) -> Answer {
+    let entries: Vec<_> = ledger.entries_after(question.after).collect();
+    let (mut rest, mut wanted, mut differs) = (&entries[..], Vec::new(), false);
+    for run in question.runs.iter().take(MAX_RUNS) {
+        let (ours, later) = rest.split_at(rest.partition_point(|(mark, _)| **mark <= run.last));
+        if hash(ours) != run.hash {
+            wanted.extend_from_slice(ours);
+            differs = true;
+        }
+        rest = later;
+    }
+    let head = ledger.verdict().map(|verdict| verdict.head);
+    let mut answer =
+        Answer { nonce: question.nonce, entries: Vec::new(), more: None, differs, head, timing: None };
+    let (mut room, mut sent) = (limits::PAGE_BYTES, None);
+    for (&mark, entry) in wanted.iter().chain(rest).copied() {
+        let bytes = entry.to_bytes();
+        let Some(left) = room.checked_sub(bytes.len()) else {
+            answer.more = sent;
+            break;
+        };
+        (room, sent) = (left, Some(mark));
+        answer.entries.push(Blob(bytes));
+    }
+    answer
+}
+
+const _: () = assert!(limits::PAGE_BYTES >= limits::OFFER_BYTES, "a page must hold any entry");
+
+/// The first contact with a game, when a ticket is all that is held.
+#[derive(Debug)]
+pub struct Approach {
+    game: GameId,
+    channel: Channel,
+}
+
+impl Approach {
+    /// The approach to a ticket's game.
+    pub fn new(ticket: &Ticket) -> Self {
+        Self { game: ticket.game, channel: ticket.access.channel(ticket.game) }
+    }
+
+    /// The game's channel.
+    pub fn channel(&self) -> &Channel {
+        &self.channel
+    }
+
+    /// The question to put to anyone who holds the game.
+    pub fn question(&self, me: PlayerKey) -> Vec<u8> {
+        self.channel.wrap(me, &Message::Question(Question::default()))
+    }
+
+    /// The offer, if an answer holds it.
+    pub fn offer(&self, from: PlayerKey, answer: &[u8]) -> Option<Verified> {
+        let Ok(Message::Answer(answer)) = self.channel.unwrap(from, answer) else { return None };
+        let offer = Signed::from_bytes(&answer.entries.first()?.0).ok()?.verify().ok()?;
+        (offer.id() == self.game.into()).then_some(offer)
+    }
+}
