@@ -1,23 +1,39 @@
 //! Signed entries, and the agreement that peers reach on them.
+//!
+//! A [`Ledger`] holds one game's entries and gives the [`Verdict`] on them. A [`table::Table`] is
+//! one daemon's part in a game. A [`record`] is a ledger as a file. Nothing here does I/O, reads a
+//! clock or draws a random number.
 
+mod access;
 mod blob;
+mod cipher;
 mod clock;
 mod codec;
 pub mod entry;
 mod hex;
 mod identity;
 mod ids;
+mod ledger;
 pub mod limits;
+pub mod record;
+mod sync;
+pub mod table;
 mod text;
+mod ticket;
 mod time;
 mod verdict;
+pub mod wire;
 
+pub use access::{Access, Channel};
 pub use blob::Blob;
 pub use clock::{Clock, ClockError};
 pub use codec::Malformed;
 pub use hex::HexError;
 pub use identity::{Identity, PlayerKey, Signature};
 pub use ids::{EntryId, GameId, Topic};
+pub use ledger::{Extension, Invalid, Ledger, OfferError, Player, Rejection, Status};
+pub use sync::Approach;
 pub use text::{Label, Line, Name, Text, TextError, Word, printable};
+pub use ticket::{Contact, Ticket, TicketError};
 pub use time::{Millis, Now};
 pub use verdict::{Departure, EndedBy, Grade, Outcome, Timeout, Verdict};

@@ -25,6 +25,8 @@ pub(crate) struct Chain {
     pub(super) witnesses: Signers,
     /// The seats with two links on one head.
     pub(super) forkers: Signers,
+    /// The seats that have resigned on any branch.
+    pub(crate) resigners: Signers,
     signers: Vec<(PlayerKey, Signers)>,
     by_entry: BTreeMap<EntryId, SpotId>,
     first: Position,
@@ -46,6 +48,7 @@ impl Chain {
             sides: sitting.setup.seats().iter().map(|seat| first.side(seat)).collect(),
             witnesses: witnesses.clone().map(|(_, signer)| signer).collect(),
             forkers: Signers::NONE,
+            resigners: Signers::NONE,
             signers: seats.chain(witnesses).collect(),
             by_entry: BTreeMap::from([(sitting.start, SpotId::START)]),
             first,

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 pub use fault::{Invalid, OfferError, Rejection};
 pub use player::Player;
 pub use reading::Status;
-use sitting::Sitting;
+pub(crate) use sitting::Sitting;
 use terms::Terms;
 use walk::Walk;
 

@@ -25,6 +25,7 @@ impl Chain {
             Body::Resign(_) => {
                 self.check_active(at, author)?;
                 self.spots[at.0].resigns |= author;
+                self.resigners |= author;
             }
             Body::Late(_) => {
                 self.check_clock(at)?;

@@ -1,0 +1,342 @@
+//! One daemon's part in one game, as a state machine.
+//!
+//! Inputs and the time go in through `handle_*` and the players' actions, and [`Effect`]s come out.
+//! The daemon and the simulator drive this same code.
+
+mod caution;
+mod chat;
+mod delivery;
+mod duties;
+mod hosting;
+mod peers;
+mod play;
+mod proposals;
+mod refused;
+mod timing;
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use benben_rules::Seat;
+use serde::{Deserialize, Serialize};
+
+use caution::Caution;
+pub use delivery::Delivery;
+use hosting::Admission;
+pub use hosting::Applicant;
+use peers::Peer;
+pub use peers::Relay;
+pub use play::Move;
+pub use proposals::{Pending, Wish};
+pub use refused::Refused;
+use timing::Timer;
+
+use crate::entry::{Body, EntryError, Head, Offer, Secret, Verified};
+use crate::ledger::Extension;
+use crate::{Access, Channel, Identity, Invalid, Ledger, Millis, Now, OfferError, Player, PlayerKey, limits};
+
+/// What the driver must do. Everything to be stored must be durable before any later effect, or
+/// any answer from [`Table::handle_question`], leaves the computer.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Effect {
+    /// Store an entry.
+    Store(Verified),
+    /// Store [`Table::notes`].
+    Remember,
+    /// Store the ledger afresh, since many stored entries have been evicted.
+    Rewrite,
+    /// Gossip these bytes on the game's topic.
+    Publish(Vec<u8>),
+    /// Send a question to a peer, and pass the answer or the failure to [`Table::handle_answer`].
+    Ask(PlayerKey, Vec<u8>),
+    /// A peer sent what no honest peer sends.
+    Blame(PlayerKey, Offence),
+    /// A seat at this computer is about to run out of time.
+    TimeLow(Seat),
+    /// What a client would show has changed.
+    Changed,
+}
+
+/// What a peer did wrong.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "the messages say what each is")]
+pub enum Offence {
+    #[error("a message that cannot be read")]
+    Garbled,
+    #[error("a bad entry: {0}")]
+    Entry(#[from] EntryError),
+    #[error("an invalid entry: {0}")]
+    Invalid(#[from] Invalid),
+    #[error("more entries than the quotas allow")]
+    Flood,
+}
+
+/// What a daemon knows about a game besides its entries. It is never shared.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Notes {
+    /// The ticket's secret. A game with none is played by file.
+    pub access: Option<Access>,
+    /// The hubs that keep the game.
+    pub hubs: BTreeSet<PlayerKey>,
+    /// Whether this home was restored or copied, and may lack entries that its key has signed.
+    pub doubtful: bool,
+    admitted: Vec<Admission>,
+    timer: Option<Timer>,
+    /// Time that a seat was seen to take and did not declare.
+    undeclared: BTreeMap<Seat, Millis>,
+    held_by_hub: Option<Head>,
+}
+
+impl Notes {
+    /// The notes of a game that has just been found.
+    pub fn new(access: Option<Access>) -> Self {
+        Self { access, ..Self::default() }
+    }
+}
+
+/// The store is rewritten once this many of its entries have been evicted.
+const REWRITE_AFTER_EVICTIONS: usize = 256;
+
+/// One daemon's part in one game.
+#[derive(Debug)]
+pub struct Table {
+    ledger: Ledger,
+    notes: Notes,
+    me: Identity,
+    /// The bots and guests that this daemon has brought.
+    companions: Vec<Identity>,
+    channel: Option<Channel>,
+    peers: BTreeMap<PlayerKey, Peer>,
+    /// The latest head that each daemon has said it holds.
+    receipts: BTreeMap<PlayerKey, Head>,
+    orphans: Vec<Verified>,
+    evictions: usize,
+    caution: Caution,
+    effects: Vec<Effect>,
+    now: Now,
+}
+
+impl Table {
+    /// Signs an offer, and opens its table.
+    pub fn host(me: Identity, offer: Offer, secret: Secret, now: Now) -> Result<Self, OfferError> {
+        let offer = Verified::sign(&me, None, Body::Offer(Box::new(offer)));
+        if offer.to_bytes().len() > limits::OFFER_BYTES {
+            return Err(OfferError::TooLarge);
+        }
+        Self::open(me, offer, Some(Access::Player(secret)), now)
+    }
+
+    /// Opens the table of a game that this daemon has not stored.
+    pub fn open(me: Identity, offer: Verified, access: Option<Access>, now: Now) -> Result<Self, OfferError> {
+        let mut table = Self::new(me, Ledger::new(offer.clone())?, Notes::new(access), now);
+        table.effects.extend([Effect::Store(offer), Effect::Remember, Effect::Changed]);
+        Ok(table)
+    }
+
+    /// Opens a stored game. It signs nothing until it has had a chance to ask the game's peers.
+    pub fn load(me: Identity, entries: Vec<Verified>, notes: Notes, now: Now) -> Result<Self, OfferError> {
+        let ledger = Ledger::from_entries(entries, Some(me.key()))?;
+        let mut table = Self::new(me, ledger, notes, now);
+        table.begin_caution();
+        table.advance();
+        Ok(table)
+    }
+
+    fn new(me: Identity, mut ledger: Ledger, notes: Notes, now: Now) -> Self {
+        ledger.add_own(me.key());
+        let mut table = Self {
+            channel: notes.access.map(|access| access.channel(ledger.id())),
+            ledger,
+            notes,
+            me,
+            companions: Vec::new(),
+            peers: BTreeMap::new(),
+            receipts: BTreeMap::new(),
+            orphans: Vec::new(),
+            evictions: 0,
+            caution: Caution::Clear,
+            effects: Vec::new(),
+            now,
+        };
+        table.find_companions();
+        table
+    }
+
+    /// The entries and the verdict.
+    pub fn ledger(&self) -> &Ledger {
+        &self.ledger
+    }
+
+    /// What must be stored beside the entries.
+    pub fn notes(&self) -> &Notes {
+        &self.notes
+    }
+
+    /// The game's topic and key, unless it is played by file.
+    pub fn channel(&self) -> Option<&Channel> {
+        self.channel.as_ref()
+    }
+
+    /// Takes a ticket's secret, if it is this game's and allows more than the one held.
+    pub fn grant(&mut self, access: Access) {
+        let is_better = !matches!(self.notes.access, Some(Access::Player(_)));
+        if is_better && self.notes.access != Some(access) && access.fits(self.ledger.offer()) {
+            self.notes.access = Some(access);
+            self.channel = Some(access.channel(self.ledger.id()));
+            self.effects.extend([Effect::Remember, Effect::Changed]);
+        }
+    }
+
+    /// Counts a hub among those that keep the game. It is false if the game has too many.
+    pub fn add_hub(&mut self, hub: PlayerKey) -> bool {
+        if self.notes.hubs.len() < limits::HUBS && self.notes.hubs.insert(hub) {
+            self.effects.extend([Effect::Remember, Effect::Changed]);
+        }
+        self.notes.hubs.contains(&hub)
+    }
+
+    /// Adds the entries of a record, and says how many were new.
+    pub fn import(&mut self, now: Now, entries: Vec<Verified>) -> usize {
+        self.now = now;
+        let added = self.add(entries).added.len();
+        if added > 0 {
+            self.ask_soon(|_| true);
+        }
+        self.advance();
+        added
+    }
+
+    /// Does what has come due.
+    pub fn handle_time(&mut self, now: Now) {
+        self.now = now;
+        self.advance();
+    }
+
+    /// When [`Self::handle_time`] next has something to do, by the steady clock.
+    pub fn next_wake(&self) -> Option<Millis> {
+        [self.next_question(), self.caution.deadline(), self.next_alarm()].into_iter().flatten().min()
+    }
+
+    /// Hands over what is to be done, in order.
+    pub fn take_effects(&mut self) -> Vec<Effect> {
+        std::mem::take(&mut self.effects)
+    }
+
+    /// The seats that this daemon signs for.
+    pub fn local_seats(&self) -> impl Iterator<Item = (Seat, &Player)> {
+        self.ledger.seated().filter(|(_, player)| self.is_local(player.key))
+    }
+
+    /// Whether this daemon holds a key's secret.
+    pub fn is_local(&self, key: PlayerKey) -> bool {
+        self.identity(key).is_some()
+    }
+
+    /// Whether this daemon has begun the game or asked for a seat in it, or witnesses it.
+    pub fn takes_part(&self) -> bool {
+        let me = self.me.key();
+        self.ledger.host() == me
+            || self.ledger.offer().witnesses.contains(&me)
+            || self.ledger.applicants().any(|player| self.is_local(player.key))
+    }
+
+    fn local_people(&self) -> impl Iterator<Item = (Seat, &Player)> {
+        self.local_seats().filter(|(_, player)| player.bot.is_none())
+    }
+
+    fn identities(&self) -> impl Iterator<Item = &Identity> {
+        std::iter::once(&self.me).chain(&self.companions)
+    }
+
+    fn identity(&self, key: PlayerKey) -> Option<&Identity> {
+        self.identities().find(|identity| identity.key() == key)
+    }
+
+    /// Companions' keys are derived, so a restored home finds them again in the joins.
+    fn companion(&self, index: u8) -> Identity {
+        Identity::from_secret(&self.me.derive("benben/companion/1", &[&self.ledger.id().0, &[index]]))
+    }
+
+    fn find_companions(&mut self) {
+        let me = self.me.key();
+        let is_unknown = |player: &&Player| player.daemon == me && !self.is_local(player.key);
+        let unknown: Vec<_> = self.ledger.joins().filter(is_unknown).map(|player| player.key).collect();
+        if unknown.is_empty() {
+            return;
+        }
+        for index in 0..limits::COMPANIONS {
+            let companion = self.companion(index);
+            if unknown.contains(&companion.key()) {
+                self.ledger.add_own(companion.key());
+                self.companions.push(companion);
+            }
+        }
+    }
+
+    /// The only way in for entries, whoever signed them.
+    fn add(&mut self, mut entries: Vec<Verified>) -> Extension {
+        entries.append(&mut self.orphans);
+        let mut report = self.ledger.extend(entries);
+        self.orphans = std::mem::take(&mut report.orphans);
+        self.orphans.sort_by_key(Verified::id);
+        self.orphans.dedup();
+        self.orphans.truncate(limits::ORPHANS);
+        if report.added.iter().any(|entry| matches!(entry.body, Body::Join(_))) {
+            self.find_companions();
+        }
+        self.effects.extend(report.added.iter().cloned().map(Effect::Store));
+        self.evictions += report.evicted;
+        if self.evictions >= REWRITE_AFTER_EVICTIONS {
+            self.evictions = 0;
+            self.effects.push(Effect::Rewrite);
+        }
+        if !report.added.is_empty() {
+            self.follow_head();
+            self.effects.push(Effect::Changed);
+        }
+        report
+    }
+
+    /// The only place where an entry of a game is signed.
+    fn sign(&mut self, key: PlayerKey, body: Body) -> Result<(), Refused> {
+        self.check_caution()?;
+        self.guard(key, &body)?;
+        let identity = self.identity(key).ok_or(Refused::NotSeated)?;
+        let entry = Verified::sign(identity, Some(self.ledger.id()), body);
+        let report = self.add(vec![entry.clone()]);
+        if let Some((_, fault)) = report.invalid.into_iter().find(|(other, _)| *other == entry) {
+            return Err(fault.into());
+        }
+        if !report.added.contains(&entry) {
+            return Err(Refused::AlreadyDone);
+        }
+        if let Some(channel) = &self.channel {
+            self.effects.push(Effect::Publish(channel.wrap_entry(&entry)));
+        }
+        self.ask_soon(|_| true);
+        Ok(())
+    }
+
+    /// Signs for a player, and then does whatever follows from that.
+    fn act(&mut self, key: PlayerKey, body: Body) -> Result<(), Refused> {
+        self.sign(key, body)?;
+        self.advance();
+        Ok(())
+    }
+
+    fn advance(&mut self) {
+        self.review_caution();
+        self.follow_head();
+        self.watch_local_clock();
+        if self.check_caution().is_ok() {
+            self.admit_ticket_holders();
+            while let Some((key, body)) = self.next_duty() {
+                if self.sign(key, body).is_err() {
+                    break;
+                }
+            }
+        }
+        self.ask_due_peers();
+    }
+}

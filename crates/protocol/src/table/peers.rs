@@ -1,0 +1,261 @@
+//! Taking in gossip, and keeping in step with each connected peer.
+
+use std::collections::BTreeSet;
+
+use super::{Effect, Offence, Table};
+use crate::entry::{Keys, Signed, Verified};
+use crate::ledger::Mark;
+use crate::sync::{self, Answer, Message, Question};
+use crate::{Millis, Now, PlayerKey, limits};
+
+/// Gossip usually lands within this time. A question after it is the receipt, or the repair.
+const SOON: Millis = Millis(200);
+const REVISIT: Millis = Millis::seconds(60);
+const FIRST_RETRY: Millis = Millis(250);
+
+/// What to do with a gossiped message.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Relay {
+    /// It is valid and new: pass it on.
+    Forward,
+    /// It is known, or cannot be judged yet.
+    Ignore,
+    /// The sender is at fault.
+    Reject,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Peer {
+    /// When the question now under way was put.
+    asked: Option<Now>,
+    due: Option<Millis>,
+    /// Where the next page begins.
+    resume: Option<Mark>,
+    is_echo: bool,
+    failures: u32,
+    /// Whether the last comparison found that the peer lacks nothing.
+    pub(super) in_step: bool,
+    has_answered: bool,
+}
+
+impl Peer {
+    fn ask_by(&mut self, time: Millis) {
+        self.due = Some(self.due.map_or(time, |due| due.min(time)));
+        self.is_echo = false;
+    }
+}
+
+fn nonce(asked: Now) -> u64 {
+    asked.epoch.wrapping_add(asked.steady.0)
+}
+
+impl Table {
+    /// The other daemons that have a part in the game.
+    pub fn members(&self) -> BTreeSet<PlayerKey> {
+        let mut members = self.notes.hubs.clone();
+        members.extend(&self.ledger.offer().witnesses);
+        members.extend(self.ledger.seated().map(|(_, player)| player.daemon));
+        if self.ledger.verdict().is_none() {
+            members.insert(self.ledger.host());
+            members.extend(self.ledger.applicants().map(|player| player.daemon));
+        }
+        members.remove(&self.me.key());
+        members
+    }
+
+    /// The connected daemons that follow the game.
+    pub fn peers(&self) -> impl Iterator<Item = PlayerKey> {
+        self.peers.keys().copied()
+    }
+
+    /// Whether all that a peer held has been fetched at least once.
+    pub fn has_caught_up(&self) -> bool {
+        self.peers.values().any(|peer| peer.has_answered)
+    }
+
+    /// A daemon that may hold this game can now be asked.
+    pub fn handle_connected(&mut self, now: Now, peer: PlayerKey) {
+        self.now = now;
+        if let Some(peer) = self.meet(peer) {
+            peer.ask_by(now.steady);
+        }
+        self.advance();
+    }
+
+    /// A daemon can no longer be asked.
+    pub fn handle_disconnected(&mut self, peer: PlayerKey) {
+        if self.peers.remove(&peer).is_some() {
+            self.effects.push(Effect::Changed);
+        }
+    }
+
+    /// Takes in a message from the game's topic.
+    pub fn handle_gossip(&mut self, now: Now, from: PlayerKey, bytes: &[u8]) -> Relay {
+        self.now = now;
+        let Some(Ok(signed)) = self.channel.as_ref().map(|channel| channel.unwrap_entry(bytes)) else {
+            return self.blame(from, Offence::Garbled);
+        };
+        let id = signed.id();
+        if self.ledger.holds(id) {
+            return Relay::Ignore;
+        }
+        let relay = match signed.verify().map_err(Offence::from).and_then(|entry| self.take(vec![entry])) {
+            Err(offence) => self.blame(from, offence),
+            Ok(()) if self.ledger.holds(id) => Relay::Forward,
+            Ok(()) => {
+                if let Some(peer) = self.meet(from) {
+                    peer.ask_by(now.steady);
+                }
+                Relay::Ignore
+            }
+        };
+        self.advance();
+        relay
+    }
+
+    /// Answers a peer that has shown it holds the ticket.
+    pub fn handle_question(&mut self, now: Now, from: PlayerKey, bytes: &[u8]) -> Option<Vec<u8>> {
+        self.now = now;
+        let Ok(Message::Question(question)) = self.channel.as_ref()?.unwrap(from, bytes) else {
+            return None;
+        };
+        let answer = Answer { timing: self.timing(), ..sync::answer(&self.ledger, &question) };
+        let is_wary = self.check_caution().is_err();
+        if let Some(peer) = self.meet(from) {
+            if (answer.differs && !question.is_echo) || (is_wary && !peer.has_answered) {
+                let is_only_reason = peer.due.is_none_or(|due| due > now.steady + SOON);
+                peer.ask_by(now.steady);
+                peer.is_echo = is_only_reason;
+            } else if peer.failures > 0 {
+                peer.ask_by(now.steady);
+            }
+            self.note_receipt(from, question.head);
+        }
+        self.advance();
+        Some(self.channel.as_ref()?.wrap(self.me.key(), &Message::Answer(answer)))
+    }
+
+    /// Takes in the answer to an [`Effect::Ask`], or `None` if it failed.
+    pub fn handle_answer(&mut self, now: Now, from: PlayerKey, bytes: Option<&[u8]>) {
+        self.now = now;
+        let Some(asked) = self.peers.get_mut(&from).and_then(|peer| peer.asked.take()) else { return };
+        let message = bytes.zip(self.channel.as_ref()).map(|(bytes, channel)| channel.unwrap(from, bytes));
+        let answered = match message {
+            Some(Ok(Message::Answer(answer))) if answer.nonce == nonce(asked) => {
+                self.take_answer(from, asked, answer).map_err(|offence| self.blame(from, offence)).is_ok()
+            }
+            _ => false,
+        };
+        if let Some(peer) = self.peers.get_mut(&from).filter(|_| !answered) {
+            let pause = Millis(FIRST_RETRY.0 << peer.failures.min(8));
+            (peer.failures, peer.due) = (peer.failures + 1, Some(now.steady + pause));
+        }
+        self.advance();
+    }
+
+    fn take_answer(&mut self, from: PlayerKey, asked: Now, answer: Answer) -> Result<(), Offence> {
+        let mut keys = Keys::default();
+        let mut entries = Vec::new();
+        for bytes in &answer.entries {
+            let signed = Signed::from_bytes(&bytes.0)?;
+            if !self.ledger.holds(signed.id()) {
+                entries.push(signed.verify_with(&mut keys)?);
+            }
+        }
+        self.take(entries)?;
+        if answer.more.is_none() {
+            self.note_answer(from);
+            self.note_receipt(from, answer.head);
+            if let Some(timing) = answer.timing {
+                self.note_timing(from, asked, timing);
+            }
+        }
+        let is_hub = self.notes.hubs.contains(&self.me.key());
+        let revisit = self.poll_interval(from).map(|poll| poll.min(REVISIT));
+        let revisit = revisit.or((!is_hub).then_some(REVISIT));
+        let Some(peer) = self.peers.get_mut(&from) else { return Ok(()) };
+        if answer.more.is_some() && answer.more <= peer.resume {
+            return Err(Offence::Garbled);
+        }
+        // The peer is now fetching what it lacks, so one more question brings the receipt.
+        let pause = match answer.more {
+            Some(_) => Some(Millis::ZERO),
+            None if answer.differs && peer.due.is_none() && !peer.has_answered => Some(SOON),
+            None => revisit,
+        };
+        let was = (peer.in_step, peer.has_answered);
+        peer.in_step = !answer.differs && peer.due.is_none();
+        peer.has_answered |= answer.more.is_none();
+        (peer.resume, peer.failures) = (answer.more, 0);
+        if let Some(pause) = pause {
+            peer.ask_by(self.now.steady + pause);
+        }
+        if was.1 != peer.has_answered {
+            self.effects.push(Effect::Changed);
+        }
+        Ok(())
+    }
+
+    /// An invalid orphan is its author's fault, and not that of whoever sent its parent.
+    fn take(&mut self, entries: Vec<Verified>) -> Result<(), Offence> {
+        if entries.is_empty() {
+            return Ok(());
+        }
+        let report = self.add(entries.clone());
+        for (entry, fault) in report.invalid {
+            if entries.contains(&entry) {
+                return Err(fault.into());
+            }
+        }
+        if report.evicted > 0 {
+            let authors: BTreeSet<_> = entries.iter().filter(|entry| !self.ledger.holds(entry.id())).map(|entry| entry.author).collect();
+            self.effects.extend(authors.into_iter().map(|author| Effect::Blame(author, Offence::Flood)));
+        }
+        Ok(())
+    }
+
+    fn blame(&mut self, peer: PlayerKey, offence: Offence) -> Relay {
+        self.effects.push(Effect::Blame(peer, offence));
+        Relay::Reject
+    }
+
+    fn meet(&mut self, key: PlayerKey) -> Option<&mut Peer> {
+        if !self.peers.contains_key(&key) {
+            let has_room = self.peers.len() < limits::WATCHERS || self.members().contains(&key);
+            if !has_room || self.channel.is_none() || key == self.me.key() {
+                return None;
+            }
+            self.effects.push(Effect::Changed);
+        }
+        Some(self.peers.entry(key).or_default())
+    }
+
+    pub(super) fn ask_soon(&mut self, wanted: impl Fn(PlayerKey) -> bool) {
+        for (_, peer) in self.peers.iter_mut().filter(|(key, _)| wanted(**key)) {
+            peer.in_step = false;
+            peer.ask_by(self.now.steady + SOON);
+        }
+    }
+
+    pub(super) fn next_question(&self) -> Option<Millis> {
+        self.peers.values().filter(|peer| peer.asked.is_none()).filter_map(|peer| peer.due).min()
+    }
+
+    pub(super) fn ask_due_peers(&mut self) {
+        let Some(channel) = &self.channel else { return };
+        let head = self.ledger.verdict().map(|verdict| verdict.head);
+        for (&key, peer) in &mut self.peers {
+            if peer.asked.is_none() && peer.due.take_if(|due| *due <= self.now.steady).is_some() {
+                peer.asked = Some(self.now);
+                let question = Question {
+                    nonce: nonce(self.now),
+                    after: peer.resume,
+                    runs: sync::runs(&self.ledger, peer.resume),
+                    is_echo: peer.is_echo,
+                    head,
+                };
+                self.effects.push(Effect::Ask(key, channel.wrap(self.me.key(), &Message::Question(question))));
+            }
+        }
+    }
+}
