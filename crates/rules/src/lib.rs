@@ -7,6 +7,7 @@
 mod about;
 mod diagram;
 mod digest;
+pub mod eye_of_ra;
 mod game;
 pub mod gnaqush;
 mod position;

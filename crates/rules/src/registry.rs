@@ -4,7 +4,7 @@ use crate::{About, Game, Options, Position, SetupError};
 
 const GAMES: &[Registered] = &[
     register::<crate::gnaqush::Gnaqush>(),
-    // register::<crate::eye_of_ra::EyeOfRa>(),
+    register::<crate::eye_of_ra::EyeOfRa>(),
 ];
 
 pub(crate) struct Registered {

@@ -29,7 +29,7 @@ pub struct Side(pub u8);
 
 /// A set of seats. It is written as an ascending list.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(into = "Vec<Seat>", from = "Vec<Seat>")]
+#[serde(into = "Vec<Seat>", try_from = "Vec<Seat>")]
 pub struct SeatSet(u8);
 
 impl SeatSet {
@@ -97,9 +97,13 @@ impl FromIterator<Seat> for SeatSet {
     }
 }
 
-impl From<Vec<Seat>> for SeatSet {
-    fn from(seats: Vec<Seat>) -> Self {
-        seats.into_iter().collect()
+/// Takes only the one spelling of a set, so that a signed list cannot be padded.
+impl TryFrom<Vec<Seat>> for SeatSet {
+    type Error = &'static str;
+
+    fn try_from(seats: Vec<Seat>) -> Result<Self, Self::Error> {
+        let set: Self = seats.iter().copied().collect();
+        if set.iter().eq(seats) { Ok(set) } else { Err("seats must be listed once, in order") }
     }
 }
 

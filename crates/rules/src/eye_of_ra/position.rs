@@ -1,0 +1,332 @@
+//! A position, and the order of play.
+
+use super::ending::Ending;
+use super::face::Fits;
+use super::placing::History;
+use super::{Colour, Move, Point, Refusal, Stones, Variant, about, view};
+use crate::{About, Diagram, Game, Options, Seat, SeatSet, SetupError, Side};
+
+/// A position of Eye of Ra.
+#[derive(Clone, Debug)]
+pub struct EyeOfRa {
+    pub(super) variant: Variant,
+    pub(super) board: Board,
+    pub(super) history: History,
+    pub(super) phase: Phase,
+    pub(super) active: SeatSet,
+    pub(super) moves: u16,
+    pub(super) is_first_turn: bool,
+    /// White's wrong challenges in this turn.
+    pub(super) penalty: u8,
+    /// While White has to answer a stone: the board before it, and whether it was legal.
+    pub(super) disputed: Option<Box<(Board, bool)>>,
+}
+
+/// All that a stone changes, and that a right challenge puts back.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Board {
+    pub(super) stones: Stones,
+    /// The highest line on which Black has played.
+    pub(super) height: u8,
+    /// The Black seats that have placed their first stone.
+    pub(super) begun: SeatSet,
+    pub(super) placed_this_turn: bool,
+    pub(super) strays: [u16; 5],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Phase {
+    /// `extra` counts handicap moves after this one. A `checked` move replaces a challenged stone.
+    Black { seat: Seat, extra: u8, checked: bool },
+    Answer { seat: Seat, extra: u8, stone: Point },
+    White { played: u8, fits: Fits },
+    Over(Ending),
+}
+
+impl EyeOfRa {
+    /// The options.
+    pub fn variant(&self) -> &Variant {
+        &self.variant
+    }
+
+    /// The stones on the board.
+    pub fn stones(&self) -> &Stones {
+        &self.board.stones
+    }
+
+    /// White's seat, which is the last.
+    pub fn white(&self) -> Seat {
+        Seat(self.variant.faces.len() as u8)
+    }
+
+    /// The Black seats still in the game.
+    pub fn blacks(&self) -> SeatSet {
+        self.active.without(self.white())
+    }
+
+    /// The colour that a seat plays.
+    pub fn colour(&self, seat: Seat) -> Colour {
+        if seat == self.white() { Colour::White } else { Colour::Black }
+    }
+
+    /// The highest line on which White may play without contact.
+    pub fn height(&self) -> u8 {
+        self.board.height
+    }
+
+    /// How many stones White may still place in this turn.
+    pub fn white_moves_left(&self) -> u8 {
+        let played = if let Phase::White { played, .. } = self.phase { played } else { 0 };
+        (self.blacks().len() as u8).saturating_sub(self.penalty + played)
+    }
+
+    /// The stone that White has to answer as referee.
+    pub fn stone_to_answer(&self) -> Option<Point> {
+        if let Phase::Answer { stone, .. } = self.phase { Some(stone) } else { None }
+    }
+
+    /// Whether the stone that White has to answer was legal. A client must not show this.
+    pub fn answer_key(&self) -> Option<bool> {
+        self.disputed.as_ref().map(|disputed| disputed.1)
+    }
+
+    /// A seat's stones outside its bounds.
+    pub fn strays(&self, seat: Seat) -> u16 {
+        self.board.strays.get(seat.index()).copied().unwrap_or_default()
+    }
+
+    /// A position for a lesson or a test: these stones stand, the first turn is past, and it is
+    /// the start of a colour's turn.
+    #[must_use]
+    pub fn with_scene(mut self, stones: Stones, to_move: Colour) -> Self {
+        let height = stones.of(Colour::Black).iter().map(Point::line).max().unwrap_or_default();
+        self.board = Board { stones, height, begun: self.blacks(), placed_this_turn: true, ..self.board };
+        self.history = History::from(&stones);
+        self.is_first_turn = false;
+        match to_move {
+            Colour::Black => self.begin_turn(),
+            Colour::White => self.next_black(self.white()),
+        }
+        self
+    }
+
+    fn play_black(&mut self, seat: Seat, extra: u8, checked: bool, point: Point) -> Result<(), Refusal> {
+        let is_refereed = self.variant.white_referees && !checked;
+        self.check_empty(point)?;
+        let verdict = self.check_black(seat, point);
+        if !is_refereed {
+            verdict?;
+        }
+        let disputed = is_refereed.then(|| Box::new((self.board, verdict.is_ok())));
+        self.history.place(&mut self.board.stones, Colour::Black, point)?;
+        self.board.height = self.board.height.max(point.line());
+        self.board.begun = self.board.begun.with(seat);
+        self.board.placed_this_turn = true;
+        if self.variant.lenient && !self.variant.faces[seat.index()].points().contains(point) {
+            self.board.strays[seat.index()] += 1;
+        }
+        self.disputed = disputed;
+        match is_refereed {
+            true => self.phase = Phase::Answer { seat, extra, stone: point },
+            false => self.after_black_stone(seat, extra),
+        }
+        Ok(())
+    }
+
+    fn play_white(&mut self, played: u8, fits: Fits, point: Point) -> Result<(), Refusal> {
+        self.check_empty(point)?;
+        let fits = self.check_white(fits, point)?;
+        self.history.place(&mut self.board.stones, Colour::White, point)?;
+        if self.variant.lenient && !self.variant.in_play().contains(point) {
+            self.board.strays[self.white().index()] += 1;
+        }
+        self.phase = Phase::White { played: played + 1, fits };
+        if !self.judge_life() && self.white_moves_left() == 0 {
+            self.end_turn();
+        }
+        Ok(())
+    }
+
+    fn answer(&mut self, seat: Seat, extra: u8, challenges: bool) {
+        match self.disputed.take().map(|disputed| *disputed) {
+            Some((before, false)) if challenges => {
+                self.board = before;
+                self.history.forget_last();
+                self.phase = Phase::Black { seat, extra, checked: true };
+                if !self.active.contains(seat) {
+                    self.next_black(seat);
+                }
+            }
+            _ => {
+                self.penalty += u8::from(challenges);
+                self.after_black_stone(seat, extra);
+            }
+        }
+    }
+
+    fn after_black_stone(&mut self, seat: Seat, extra: u8) {
+        match extra.checked_sub(1) {
+            _ if self.judge_life() => {}
+            Some(extra) if self.active.contains(seat) => self.phase = Phase::Black { seat, extra, checked: false },
+            _ => self.next_black(Seat(seat.0 + 1)),
+        }
+    }
+
+    /// Gives the move to the first Black seat from `first` on, or else to White.
+    fn next_black(&mut self, first: Seat) {
+        if let Some(seat) = (first.0..self.white().0).map(Seat).find(|&seat| self.active.contains(seat)) {
+            let extra = if self.is_first_turn { self.variant.handicaps[seat.index()] } else { 0 };
+            self.phase = Phase::Black { seat, extra, checked: false };
+        } else if !self.board.placed_this_turn {
+            self.phase = Phase::Over(Ending::BlackPassed);
+        } else {
+            self.phase = Phase::White { played: 0, fits: Fits::NO_STONES };
+            if self.white_moves_left() == 0 {
+                self.end_turn();
+            }
+        }
+    }
+
+    fn end_turn(&mut self) {
+        self.is_first_turn = false;
+        self.begin_turn();
+    }
+
+    fn begin_turn(&mut self) {
+        (self.penalty, self.board.placed_this_turn) = (0, false);
+        match self.black_can_place() {
+            true => self.next_black(Seat(0)),
+            false => self.phase = Phase::Over(Ending::BlackIsStuck),
+        }
+    }
+}
+
+impl Game for EyeOfRa {
+    type Move = Move;
+    type Refusal = Refusal;
+
+    const ABOUT: &'static About = &about::ABOUT;
+
+    fn start(players: u8, options: &Options) -> Result<Self, SetupError> {
+        let variant = Variant::new(players, options)?;
+        Ok(Self {
+            phase: Phase::Black { seat: Seat(0), extra: variant.handicaps[0], checked: false },
+            variant,
+            board: Board::default(),
+            history: History::from(&Stones::default()),
+            active: SeatSet::first(players),
+            moves: 0,
+            is_first_turn: true,
+            penalty: 0,
+            disputed: None,
+        })
+    }
+
+    fn seat_name(&self, seat: Seat) -> &'static str {
+        self.variant.faces.get(seat.index()).map_or("white", |face| face.name())
+    }
+
+    fn side(&self, seat: Seat) -> Side {
+        Side(self.colour(seat) as u8)
+    }
+
+    fn active(&self) -> SeatSet {
+        self.active
+    }
+
+    fn to_move(&self) -> Option<Seat> {
+        match self.phase {
+            Phase::Black { seat, .. } => Some(seat),
+            Phase::Answer { .. } | Phase::White { .. } => Some(self.white()),
+            Phase::Over(_) => None,
+        }
+    }
+
+    fn winners(&self) -> SeatSet {
+        if let Phase::Over(ending) = self.phase { self.winners_after(ending) } else { SeatSet::EMPTY }
+    }
+
+    fn ending(&self) -> Option<String> {
+        if let Phase::Over(ending) = self.phase { Some(self.describe(ending)) } else { None }
+    }
+
+    fn legal_moves(&self, moves: &mut Vec<Move>) {
+        match self.phase {
+            Phase::Over(_) => {}
+            Phase::Answer { .. } => moves.extend([Move::Ok, Move::Challenge]),
+            _ => {
+                self.legal_points().iter().for_each(|point| moves.push(Move::Stone(point)));
+                moves.push(Move::Pass);
+            }
+        }
+    }
+
+    fn play(&mut self, mv: Move) -> Result<(), Refusal> {
+        match (self.phase, mv) {
+            (Phase::Over(_), _) => return Err(Refusal::GameOver),
+            (Phase::Answer { seat, extra, .. }, Move::Ok | Move::Challenge) => {
+                self.answer(seat, extra, mv == Move::Challenge);
+            }
+            (Phase::Answer { .. }, _) => return Err(Refusal::MustAnswer),
+            (_, Move::Ok | Move::Challenge) => return Err(Refusal::NothingToAnswer),
+            (Phase::Black { seat, extra, checked }, Move::Stone(point)) => {
+                self.play_black(seat, extra, checked, point)?;
+            }
+            (Phase::Black { seat, .. }, Move::Pass) => self.next_black(Seat(seat.0 + 1)),
+            (Phase::White { played, fits }, Move::Stone(point)) => self.play_white(played, fits, point)?,
+            (Phase::White { .. }, Move::Pass) => self.end_turn(),
+        }
+        self.moves += 1;
+        self.judge_length();
+        Ok(())
+    }
+
+    fn leave(&mut self, seat: Seat) {
+        if !self.active.contains(seat) || self.to_move().is_none() {
+            return;
+        }
+        self.active = self.active.without(seat);
+        match self.phase {
+            _ if seat == self.white() => self.phase = Phase::Over(Ending::WhiteLeft),
+            _ if self.blacks().is_empty() => self.phase = Phase::Over(Ending::BlackLeft),
+            Phase::Black { seat: mover, .. } if mover == seat => self.next_black(seat),
+            Phase::White { .. } if self.white_moves_left() == 0 => self.end_turn(),
+            _ => {}
+        }
+    }
+
+    fn needs_confirmation(&self, mv: Move) -> bool {
+        let mut after = self.clone();
+        let loses = |mover| after.play(mv).is_ok() && after.to_move().is_none() && !after.winners().contains(mover);
+        mv == Move::Pass && self.to_move().is_some_and(loses)
+    }
+
+    fn forbids_hint(&self) -> bool {
+        self.stone_to_answer().is_some()
+    }
+
+    fn parse(&self, text: &str) -> Result<Move, Refusal> {
+        text.parse()
+    }
+
+    fn notation(&self, mv: Move) -> String {
+        mv.to_string()
+    }
+
+    fn write_state(&self, bytes: &mut Vec<u8>) {
+        view::write_state(self, bytes);
+    }
+
+    fn board(&self) -> serde_json::Value {
+        view::board(self.stones())
+    }
+
+    fn details(&self) -> serde_json::Value {
+        view::details(self)
+    }
+
+    fn diagram(&self) -> Diagram {
+        view::diagram(self)
+    }
+}
+
