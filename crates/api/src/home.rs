@@ -157,7 +157,18 @@ impl Home {
         }
     }
 
-    pub(crate) fn run_dir(&self) -> PathBuf {
+    /// Whether a daemon holds the home.
+    pub fn is_locked(&self) -> bool {
+        File::open(self.lock_file()).is_ok_and(|file| file.try_lock_shared().is_err())
+    }
+
+    /// Waits for the daemon that holds the home to exit.
+    pub(crate) fn wait_until_free(&self) -> Result<(), HomeError> {
+        let path = self.lock_file();
+        File::open(&path).and_then(|file| file.lock_shared()).map_err(failed_at(&path))
+    }
+
+    fn run_dir(&self) -> PathBuf {
         self.dir.join("run")
     }
 }

@@ -41,13 +41,20 @@ pub enum TextFault {
 ///
 /// UTF-8 and UTF-16 are read with or without a byte order mark, and every line ends in `\n`.
 pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, TextError> {
-    let (name, bytes) = if path == Path::new("-") {
-        ("standard input".to_owned(), read_bounded(io::stdin().lock(), max_bytes))
-    } else {
-        let file = File::open(path).map_err(classify);
-        (path.display().to_string(), file.and_then(|file| read_bounded(file, max_bytes)))
+    decode(read_bytes(path, max_bytes)?).map_err(|fault| TextError { name: name(path), fault })
+}
+
+/// Like [`read_text`], for a format that names its own encoding.
+pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, TextError> {
+    let bytes = match path == Path::new("-") {
+        true => read_bounded(io::stdin().lock(), max_bytes),
+        false => File::open(path).map_err(classify).and_then(|file| read_bounded(file, max_bytes)),
     };
-    bytes.and_then(decode).map_err(|fault| TextError { name, fault })
+    bytes.map_err(|fault| TextError { name: name(path), fault })
+}
+
+fn name(path: &Path) -> String {
+    if path == Path::new("-") { "standard input".to_owned() } else { path.display().to_string() }
 }
 
 fn classify(error: io::Error) -> TextFault {

@@ -1,1 +1,21 @@
-//! Benben's libp2p node.
+//! The libp2p side of a daemon. It moves opaque bytes between keys, and knows nothing of games.
+//!
+//! [`start`] spawns a task that takes [`Command`]s and gives [`Event`]s.
+
+pub mod address;
+mod behaviour;
+mod codec;
+mod config;
+mod connections;
+mod dialer;
+mod directory;
+mod driver;
+mod listen;
+mod message;
+mod throttle;
+
+pub use config::{Config, RelayLimits};
+pub use driver::{Network, start};
+pub use libp2p::Multiaddr;
+pub use listen::NetworkError;
+pub use message::{Command, Event, GossipId, Reach, RequestId, Responder, Route};

@@ -80,6 +80,8 @@ pub struct Listing {
     pub clock: Option<Clock>,
     /// The host's note.
     pub label: Option<Label>,
+    /// The game that this one is a rematch or a resumption of.
+    pub follows: Option<GameId>,
     /// The way in, unless the game is private.
     pub ticket: Option<Ticket>,
 }

@@ -10,6 +10,8 @@ use crate::{Millis, Now, PlayerKey, limits};
 
 /// Gossip usually lands within this time. A question after it is the receipt, or the repair.
 const SOON: Millis = Millis(200);
+const AT_ONCE: Millis = Millis(3);
+const RECHECKS: u32 = 4;
 const REVISIT: Millis = Millis::seconds(60);
 const FIRST_RETRY: Millis = Millis(250);
 
@@ -33,6 +35,7 @@ pub(super) struct Peer {
     resume: Option<Mark>,
     is_echo: bool,
     failures: u32,
+    rechecks: u32,
     /// Whether the last comparison found that the peer lacks nothing.
     pub(super) in_step: bool,
     has_answered: bool,
@@ -80,6 +83,13 @@ impl Table {
             peer.ask_by(now.steady);
         }
         self.advance();
+    }
+
+    /// Asks for receipts now, because a person is waiting to hear that their entry arrived.
+    pub fn hurry(&mut self) {
+        for peer in self.peers.values_mut().filter(|peer| !peer.in_step) {
+            peer.ask_by(self.now.steady + AT_ONCE);
+        }
     }
 
     /// A daemon can no longer be asked.
@@ -180,7 +190,10 @@ impl Table {
         // The peer is now fetching what it lacks, so one more question brings the receipt.
         let pause = match answer.more {
             Some(_) => Some(Millis::ZERO),
-            None if answer.differs && peer.due.is_none() && !peer.has_answered => Some(SOON),
+            None if answer.differs && peer.rechecks < RECHECKS => {
+                peer.rechecks += 1;
+                Some(Millis(AT_ONCE.0 << (2 * peer.rechecks)))
+            }
             None => revisit,
         };
         let was = (peer.in_step, peer.has_answered);
@@ -232,7 +245,7 @@ impl Table {
 
     pub(super) fn ask_soon(&mut self, wanted: impl Fn(PlayerKey) -> bool) {
         for (_, peer) in self.peers.iter_mut().filter(|(key, _)| wanted(**key)) {
-            peer.in_step = false;
+            (peer.in_step, peer.rechecks) = (false, 0);
             peer.ask_by(self.now.steady + SOON);
         }
     }

@@ -1,0 +1,129 @@
+//! Why a command failed, in a form that both people and programs can use.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use benben_protocol::record::RecordError;
+use benben_protocol::table::Refused;
+use benben_protocol::{OfferError, TicketError, printable};
+use benben_rules::{Refusal, SetupError};
+use serde::{Deserialize, Serialize};
+
+use crate::{HomeError, TextError};
+
+/// A stable name for a kind of failure. Later releases may add more.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Code(Cow<'static, str>);
+
+macro_rules! codes {
+    ($($name:ident = $text:literal: $doc:literal,)*) => {
+        impl Code {$(
+            #[doc = $doc]
+            pub const $name: Self = Self(Cow::Borrowed($text));
+        )*}
+    };
+}
+
+codes! {
+    USAGE = "usage": "The command line is wrong.",
+    BAD_REQUEST = "bad_request": "A line on the socket is not a request.",
+    BAD_TICKET = "bad_ticket": "A ticket cannot be read or used.",
+    BAD_CONFIG = "bad_config": "The config file is wrong.",
+    BAD_FILE = "bad_file": "A file cannot be read or written.",
+    HOME = "home": "The home cannot be used.",
+    DAEMON = "daemon": "The daemon cannot be started or reached.",
+    OLD_DAEMON = "old_daemon": "The running daemon is older than the client.",
+    STORAGE = "storage": "A write failed, so nothing was done.",
+    NOT_FOUND = "not_found": "No game, friend or hub fits.",
+    AMBIGUOUS = "ambiguous": "More than one fits.",
+    UNREACHABLE = "unreachable": "Nobody who holds the game answered.",
+    NEEDS_KNOCK = "needs_knock": "The game is private, so its host must let you in.",
+    NEEDS_CONFIRMATION = "needs_confirmation": "The action cannot be undone, and was not confirmed.",
+    ILLEGAL_MOVE = "illegal_move": "The rules refuse the move.",
+    TIMEOUT = "timeout": "A wait ran out.",
+    LIMIT = "limit": "A stated limit was reached.",
+    REQUIREMENT = "requirement_failed": "A valid record lacks what was required.",
+    REFUSED = "refused": "It cannot be done now.",
+}
+
+/// A failure.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+#[error("{message}")]
+#[non_exhaustive]
+pub struct Failure {
+    /// The kind.
+    pub code: Code,
+    /// The cause and the way out. It is safe to print.
+    pub message: String,
+    /// The move at fault, from 1.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ply: Option<u32>,
+    /// For an illegal move, the game's own name for the reason.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub reason: Option<String>,
+}
+
+impl Failure {
+    /// A failure of some kind.
+    pub fn new(code: Code, message: impl Display) -> Self {
+        Self { code, message: printable(&message.to_string()), ply: None, reason: None }
+    }
+
+    /// The same failure, at a move.
+    #[must_use]
+    pub fn at_ply(self, ply: u32) -> Self {
+        Self { ply: Some(ply), ..self }
+    }
+
+    /// The same failure, with what it is about put in front.
+    #[must_use]
+    pub fn about(self, subject: impl Display) -> Self {
+        Self { message: printable(&format!("{subject}: {}", self.message)), ..self }
+    }
+}
+
+impl Display for Code {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&self.0)
+    }
+}
+
+impl From<Refusal> for Failure {
+    fn from(refusal: Refusal) -> Self {
+        Self { reason: Some(refusal.code), ..Self::new(Code::ILLEGAL_MOVE, refusal.message) }
+    }
+}
+
+impl From<Refused> for Failure {
+    fn from(refused: Refused) -> Self {
+        match refused {
+            Refused::Illegal(refusal) => refusal.into(),
+            other => Self::new(Code(other.code().into()), other),
+        }
+    }
+}
+
+impl From<RecordError> for Failure {
+    fn from(error: RecordError) -> Self {
+        Self { ply: error.ply, ..Self::new(Code(error.cause.code().into()), error) }
+    }
+}
+
+macro_rules! from_errors {
+    ($($error:ty => $code:ident,)*) => {$(
+        impl From<$error> for Failure {
+            fn from(error: $error) -> Self {
+                Self::new(Code::$code, error)
+            }
+        }
+    )*};
+}
+
+from_errors! {
+    SetupError => USAGE,
+    OfferError => REFUSED,
+    TicketError => BAD_TICKET,
+    HomeError => HOME,
+    TextError => BAD_FILE,
+}

@@ -1,0 +1,166 @@
+//! A game in plain words, the same in every client.
+
+use benben_protocol::table::Delivery;
+use benben_protocol::{EndedBy, Grade, Millis, Status};
+use benben_rules::{Seat, SeatSet};
+
+use crate::{DepartureView, GameView, ProposalKind, ProposalView, Seated};
+
+/// A length of time as a clock shows it: `4:05`, `3h 20m` or `2d 4h`.
+pub fn span(time: Millis) -> String {
+    let seconds = time.0.div_ceil(1000);
+    match (seconds / 86_400, seconds / 3600 % 24, seconds / 60 % 60) {
+        (0, 0, minutes) => format!("{minutes}:{:02}", seconds % 60),
+        (0, hours, minutes) => format!("{hours}h {minutes}m"),
+        (days, hours, _) => format!("{days}d {hours}h"),
+    }
+}
+
+/// A game's name for people, given its id.
+pub fn titled(game: &str) -> &str {
+    benben_rules::games().find(|about| about.id == game).map_or(game, |about| about.title)
+}
+
+impl Seated {
+    /// The player's name, with a fingerprint if another at the table could be taken for them.
+    pub fn label(&self, table: &[Self]) -> String {
+        let (Some(name), Some(key)) = (&self.name, self.key) else { return self.seat_name.clone() };
+        // Letters of other scripts can look like any name, so they always get the fingerprint.
+        let is_alike = |other: &Self| {
+            other.seat != self.seat && other.name.as_ref().is_some_and(|other| skeleton(other.as_str()) == skeleton(name.as_str()))
+        };
+        if table.iter().any(is_alike) || !name.as_str().is_ascii() {
+            format!("{name} #{}", key.fingerprint())
+        } else {
+            name.to_string()
+        }
+    }
+}
+
+fn skeleton(name: &str) -> String {
+    let letters: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
+    letters.replace(['1', 'i'], "l").replace('0', "o").replace("rn", "m")
+}
+
+impl GameView {
+    /// What to call the player in a seat.
+    pub fn name(&self, seat: Seat) -> String {
+        self.players.get(seat.index()).map_or_else(|| seat.to_string(), |seated| seated.label(&self.players))
+    }
+
+    /// Several players, as a phrase.
+    pub fn names(&self, seats: SeatSet) -> String {
+        let mut names: Vec<_> = seats.iter().map(|seat| self.name(seat)).collect();
+        match names.pop() {
+            None => "nobody".to_owned(),
+            Some(last) if names.is_empty() => last,
+            Some(last) => format!("{} and {last}", names.join(", ")),
+        }
+    }
+
+    /// Where the game stands, in one sentence.
+    pub fn headline(&self) -> String {
+        let winners = self.position.winners;
+        let won = format!("{} won", self.names(winners));
+        let last = self.departures.last().map(|departure| self.name(departure.seat)).unwrap_or_default();
+        match (self.position.status, self.ended_by) {
+            (Status::Open, _) => self.opening_line(),
+            (Status::Cancelled, _) => "The game was cancelled.".to_owned(),
+            (_, Some(EndedBy::Dispute)) => "The game is disputed, and has no winner.".to_owned(),
+            (_, Some(EndedBy::Agreement)) => "Drawn by agreement.".to_owned(),
+            (_, Some(EndedBy::Resignation)) => format!("{won}: {last} resigned."),
+            (_, Some(EndedBy::Timeout)) => format!("{won}: {last} ran out of time."),
+            (_, Some(_)) => {
+                let result = if winners.is_empty() { "Drawn".to_owned() } else { won };
+                format!("{result}: {}.", self.position.ending.as_deref().unwrap_or("by the rules"))
+            }
+            (_, None) => match self.position.to_move {
+                Some(seat) if self.my_seats == SeatSet::only(seat) => "Your move.".to_owned(),
+                seat => format!("{} to move.", seat.map(|seat| self.name(seat)).unwrap_or_default()),
+            },
+        }
+    }
+
+    /// What the result rests on and on whose word, with anything irregular.
+    pub fn basis(&self) -> Vec<String> {
+        let mut lines = Vec::from_iter(self.grade.map(|grade| self.grade_line(grade)));
+        let timeouts = self.departures.iter().filter(|departure| departure.by == Some(EndedBy::Timeout));
+        lines.extend(timeouts.map(|departure| self.timeout_line(departure)));
+        if self.grade.is_some_and(|grade| grade != Grade::Disputed) {
+            let seated = self.players.iter().filter(|seated| seated.name.is_some());
+            let silent: SeatSet = seated.map(|seated| seated.seat).filter(|&seat| !self.sealed_by.contains(seat)).collect();
+            lines.push(match silent.is_empty() {
+                true => "Every player sealed it.".to_owned(),
+                false => format!(
+                    "Sealed by {}. It is not certain against {}, who may hold entries that this copy lacks.",
+                    self.names(self.sealed_by),
+                    self.names(silent)
+                ),
+            });
+        }
+        lines.extend(self.witnessed_by.iter().map(|key| format!("Witness {} sealed it.", key.fingerprint())));
+        if !self.signed_twice.is_empty() {
+            lines.push(format!("{} signed twice at one move. The likeliest cause is a copied home.", self.names(self.signed_twice)));
+        }
+        if self.started_twice {
+            lines.push("The host signed more than one start, so another game may have this id.".to_owned());
+        }
+        if self.opening_moves > 0 {
+            lines.push(format!("The first {} moves are an opening that the players accepted, and were not played here.", self.opening_moves));
+        }
+        lines
+    }
+
+    /// A proposal, and where it stands.
+    pub fn proposal_line(&self, proposal: &ProposalView) -> String {
+        let what = match (proposal.kind, proposal.ply) {
+            (ProposalKind::Draw, _) => "a draw".to_owned(),
+            (ProposalKind::Pause, _) => "a pause".to_owned(),
+            (ProposalKind::Takeback, ply) => format!("a takeback to before move {}", ply.unwrap_or_default() + 1),
+        };
+        match proposal.declined.is_empty() {
+            true => format!("{} asked for {what}. Waiting on {}.", self.names(proposal.agreed), self.names(proposal.waiting_on)),
+            false => format!("{} declined {what}.", self.names(proposal.declined)),
+        }
+    }
+
+    /// Where this computer's last move is.
+    pub fn delivery_line(&self) -> Option<&'static str> {
+        Some(match self.delivery? {
+            Delivery::Delivered => "Your last move was delivered.",
+            Delivery::AtHub => "Your last move is held by a hub.",
+            Delivery::Local => "Your last move is only on this computer so far.",
+        })
+    }
+
+    fn opening_line(&self) -> String {
+        let has_left = |seat| self.departures.iter().any(|departure| departure.seat == seat);
+        let empty = self.players.iter().filter(|seated| seated.name.is_none() && !has_left(seated.seat)).count();
+        match empty {
+            0 if self.hosting && self.players.iter().all(|seated| seated.connected) => "Ready to start.".to_owned(),
+            0 => "Waiting for every player's daemon to accept the start.".to_owned(),
+            _ if !self.hosting => "Waiting for the host to start the game.".to_owned(),
+            1 => "Waiting for 1 more player.".to_owned(),
+            _ => format!("Waiting for {empty} more players."),
+        }
+    }
+
+    fn grade_line(&self, grade: Grade) -> String {
+        let basis = match grade {
+            Grade::Proved => "it rests on the rules and the players' own signatures",
+            Grade::Attested => "it rests on a timeout that more than one side or a witness vouches for",
+            Grade::Claimed => "it rests on a timeout that is one side's word alone",
+            Grade::Disputed if self.position.to_move.is_some() => {
+                "one side called a move late and the move exists. Playing on settles it on the board"
+            }
+            Grade::Disputed => "the players' signatures back different moves",
+        };
+        format!("The result is {grade}: {basis}.")
+    }
+
+    fn timeout_line(&self, departure: &DepartureView) -> String {
+        let callers = if departure.called_by.is_empty() { "the witnesses".to_owned() } else { self.names(departure.called_by) };
+        let accepted = if departure.accepted { ", and accepted it" } else { "" };
+        format!("{} was called late at move {} by {callers}{accepted}.", self.name(departure.seat), departure.ply + 1)
+    }
+}

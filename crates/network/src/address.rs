@@ -1,0 +1,139 @@
+//! Keys as peer ids, and what kind of place an address is.
+
+use std::net::IpAddr;
+
+use benben_protocol::{Blob, PlayerKey};
+use libp2p::identity::{PublicKey, ed25519};
+use libp2p::multiaddr::Protocol;
+use libp2p::{Multiaddr, PeerId};
+
+/// The most addresses that are kept or dialled for one peer.
+pub const PER_PEER: usize = 12;
+const MAX_ADDRESS_BYTES: usize = 320;
+
+/// The network's name for a key, unless the key is not a point of the curve.
+pub fn peer_id(key: PlayerKey) -> Option<PeerId> {
+    Some(PublicKey::from(ed25519::PublicKey::try_from_bytes(&key.0).ok()?).to_peer_id())
+}
+
+/// An ed25519 peer id holds its key, behind the four bytes that name the kind.
+pub(crate) fn key_of(peer: PeerId) -> Option<PlayerKey> {
+    let key = peer.as_ref().digest().strip_prefix(&[8, 1, 18, 32])?;
+    Some(PlayerKey(key.try_into().ok()?))
+}
+
+/// Reads a hub's address, which ends in `/p2p/` and its peer id.
+pub fn parse_hub(text: &str) -> Option<(PlayerKey, Multiaddr)> {
+    let text: String = text.split_whitespace().collect();
+    let mut address: Multiaddr = text.trim_matches(|c: char| c != '/' && !c.is_ascii_alphanumeric()).parse().ok()?;
+    let Some(Protocol::P2p(peer)) = address.pop() else { return None };
+    Some((key_of(peer)?, address)).filter(|(_, address)| !address.is_empty() && !is_relayed(address))
+}
+
+/// An address with a key's peer id at the end, as others must type it.
+pub fn with_key(address: &Multiaddr, key: PlayerKey) -> Multiaddr {
+    peer_id(key).map_or_else(|| address.clone(), |peer| address.clone().with(Protocol::P2p(peer)))
+}
+
+pub(crate) fn without_peer(mut address: Multiaddr) -> Multiaddr {
+    if matches!(address.iter().last(), Some(Protocol::P2p(_))) {
+        address.pop();
+    }
+    address
+}
+
+/// The addresses in a ticket or a directory that can be read.
+pub fn from_blobs(blobs: &[Blob]) -> Vec<Multiaddr> {
+    let small = blobs.iter().filter(|blob| blob.0.len() <= MAX_ADDRESS_BYTES);
+    small.filter_map(|blob| blob.0.clone().try_into().ok()).take(PER_PEER).collect()
+}
+
+/// Addresses as a ticket or a directory holds them.
+pub fn to_blobs(addresses: &[Multiaddr]) -> Vec<Blob> {
+    addresses.iter().map(|address| Blob(address.to_vec())).collect()
+}
+
+/// Puts `fresh` addresses in front of those known, and says whether any was new.
+pub fn merge(known: &mut Vec<Multiaddr>, fresh: impl IntoIterator<Item = Multiaddr>) -> bool {
+    let mut merged = Vec::new();
+    let fresh = fresh.into_iter().filter(|address| address.len() <= MAX_ADDRESS_BYTES).map(without_peer);
+    for address in fresh.chain(known.iter().cloned()) {
+        if merged.len() < PER_PEER && !merged.contains(&address) {
+            merged.push(address);
+        }
+    }
+    let is_changed = merged.iter().any(|address| !known.contains(address));
+    *known = merged;
+    is_changed
+}
+
+pub(crate) fn ip(address: &Multiaddr) -> Option<IpAddr> {
+    match address.iter().next()? {
+        Protocol::Ip4(ip) => Some(ip.into()),
+        Protocol::Ip6(ip) => Some(IpAddr::from(ip).to_canonical()),
+        _ => None,
+    }
+}
+
+/// Whether an address goes through a hub.
+pub fn is_relayed(address: &Multiaddr) -> bool {
+    address.iter().any(|part| part == Protocol::P2pCircuit)
+}
+
+/// Whether an address works only on this computer.
+pub fn is_loopback(address: &Multiaddr) -> bool {
+    ip(address).is_some_and(|ip| ip.is_loopback())
+}
+
+/// Whether an address is a number that could be reached from anywhere. A name is not, since it may
+/// stand for a private address.
+pub fn is_public(address: &Multiaddr) -> bool {
+    ip(address).is_some_and(|ip| match ip {
+        IpAddr::V4(ip) => {
+            let is_reserved = matches!(ip.octets(), [0 | 224.., ..] | [100, 64..=127, ..] | [198, 18 | 19, ..] | [192, 0, 0, _]);
+            !(is_reserved || ip.is_private() || ip.is_loopback() || ip.is_link_local())
+        }
+        IpAddr::V6(ip) => ip.segments()[0] >> 13 == 1,
+    })
+}
+
+/// Whether an address is a number that works only on some local network.
+pub fn is_private(address: &Multiaddr) -> bool {
+    ip(address).is_some() && !is_public(address)
+}
+
+/// A link-local IPv6 address is no use without the name of an interface.
+pub(crate) fn is_dialable(address: &Multiaddr) -> bool {
+    !matches!(ip(address), Some(IpAddr::V6(ip)) if ip.is_unicast_link_local())
+}
+
+#[cfg(test)]
+mod tests {
+    use benben_protocol::Identity;
+
+    use super::*;
+
+    #[test]
+    fn only_routable_numbers_are_public() {
+        for (address, expected) in [
+            ("/ip4/203.0.113.9", true),
+            ("/ip6/2001:db8::1", true),
+            ("/ip4/192.168.1.2", false),
+            ("/ip4/100.64.0.1", false),
+            ("/ip4/169.254.1.1", false),
+            ("/ip6/::ffff:10.0.0.1", false),
+            ("/ip6/fd00::1", false),
+            ("/dns4/localhost", false),
+        ] {
+            assert_eq!(is_public(&address.parse().unwrap()), expected, "{address}");
+        }
+    }
+
+    #[test]
+    fn a_hub_address_names_its_key() {
+        let key = Identity::from_secret(&[1; 32]).key();
+        let address: Multiaddr = "/ip4/127.0.0.1/tcp/4001".parse().unwrap();
+        assert_eq!(parse_hub(&format!(" \"{}\"\r\n", with_key(&address, key))), Some((key, address.clone())));
+        assert_eq!(parse_hub(&address.to_string()), None);
+    }
+}

@@ -1,0 +1,92 @@
+//! What goes into the network task, and what comes out.
+
+use std::time::Duration;
+
+use benben_protocol::table::Relay;
+use benben_protocol::{PlayerKey, Topic};
+use libp2p::request_response::ResponseChannel;
+use libp2p::{Multiaddr, PeerId, gossipsub};
+
+/// The caller's name for a request.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RequestId(pub u64);
+
+/// A gossiped message that waits for [`Command::Judge`].
+#[derive(Debug)]
+pub struct GossipId(pub(crate) gossipsub::MessageId, pub(crate) PeerId);
+
+/// A request that waits for [`Command::Respond`].
+#[derive(Debug)]
+pub struct Responder(pub(crate) ResponseChannel<Vec<u8>>, pub(crate) PeerId);
+
+/// Something for the network to do.
+#[derive(Debug)]
+pub enum Command {
+    /// Follow a topic.
+    Subscribe(Topic),
+    /// Stop following it.
+    Unsubscribe(Topic),
+    /// Gossip a message.
+    Publish(Topic, Vec<u8>),
+    /// Say whether a message may be passed on.
+    Judge(GossipId, Relay),
+    /// Ask a connected peer. Exactly one [`Event::Response`] follows.
+    Request(RequestId, PlayerKey, Vec<u8>),
+    /// Answer a peer.
+    Respond(Responder, Vec<u8>),
+    /// Stay connected to a peer, which may be at these addresses.
+    Want(PlayerKey, Vec<Multiaddr>),
+    /// Like [`Self::Want`], and also be reachable and findable through it.
+    WantHub(PlayerKey, Vec<Multiaddr>),
+    /// Stop dialling a peer.
+    Unwant(PlayerKey),
+    /// Dial every wanted peer now.
+    Redial,
+    /// Drop a peer, and refuse it for this long or for good.
+    Ban(PlayerKey, Option<Duration>),
+    /// Take it back.
+    Unban(PlayerKey),
+}
+
+/// Something that the network has seen.
+#[derive(Debug)]
+pub enum Event {
+    /// A peer is connected, or is now connected in a better way.
+    Connected(PlayerKey, Route),
+    /// It is not any more.
+    Disconnected(PlayerKey),
+    /// An attempt to reach a wanted peer failed, for this reason.
+    Unreachable(PlayerKey, String),
+    /// A peer has appeared on the local network, or has gone from it.
+    Nearby(PlayerKey, bool),
+    /// A peer says that it can be found here.
+    Addresses(PlayerKey, Vec<Multiaddr>),
+    /// This daemon's own addresses have changed.
+    Reach(Reach),
+    /// A message on a topic, and the peer that passed it on.
+    Gossip(GossipId, PlayerKey, Topic, Vec<u8>),
+    /// A peer asks something.
+    Request(Responder, PlayerKey, Vec<u8>),
+    /// The answer to a request, or `None` if it failed.
+    Response(RequestId, Option<Vec<u8>>),
+}
+
+/// How a peer is connected.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Route {
+    /// The far end.
+    pub address: Multiaddr,
+    /// Whether it goes through a hub.
+    pub relayed: bool,
+}
+
+/// Where this daemon can be reached.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Reach {
+    /// On its own interfaces.
+    pub listening: Vec<Multiaddr>,
+    /// From outside: announced, mapped by UPnP, or confirmed by a hub.
+    pub external: Vec<Multiaddr>,
+    /// Through hubs.
+    pub relayed: Vec<Multiaddr>,
+}
