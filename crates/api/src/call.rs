@@ -10,7 +10,9 @@ use benben_protocol::entry::{Audience, Seating};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::view::{ChatLine, DaemonStatus, Finding, Friend, GameBrief, Imported, Knocked, Offered, OpenGame, Peer};
+use crate::view::{
+    ChatLine, DaemonStatus, Finding, Friend, GameBrief, Imported, Knocked, Offered, OpenGame, Peer,
+};
 use crate::{Failure, GameView, ProposalKind};
 
 /// The longest line that the daemon reads: a record, with room for JSON's escapes.

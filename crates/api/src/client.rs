@@ -17,13 +17,19 @@ pub struct Client {
 }
 
 fn gone(cause: impl std::fmt::Display) -> Failure {
-    Failure::new(Code::DAEMON, format!("the daemon stopped answering ({cause}); run the command again"))
+    Failure::new(
+        Code::DAEMON,
+        format!("the daemon stopped answering ({cause}); run the command again"),
+    )
 }
 
 fn read_line(stream: &mut BufReader<Stream>) -> Result<String, Failure> {
     let mut line = String::new();
     stream.read_line(&mut line).map_err(gone)?;
-    line.pop().filter(|&end| end == '\n').map(|_| line).ok_or_else(|| gone("it closed the connection"))
+    line.pop()
+        .filter(|&end| end == '\n')
+        .map(|_| line)
+        .ok_or_else(|| gone("it closed the connection"))
 }
 
 fn read<T: DeserializeOwned>(stream: &mut BufReader<Stream>) -> Result<T, Failure> {
@@ -51,8 +57,11 @@ impl Client {
 
     /// Whether the daemon is from an earlier release than this client.
     pub fn is_outdated(&self) -> bool {
-        let numbers = |version: &str| version.split('.').map(str::parse).map_while(Result::ok).collect::<Vec<u32>>();
-        self.greeting.api < VERSION || numbers(&self.greeting.version) < numbers(env!("CARGO_PKG_VERSION"))
+        let numbers = |version: &str| {
+            version.split('.').map(str::parse).map_while(Result::ok).collect::<Vec<u32>>()
+        };
+        self.greeting.api < VERSION
+            || numbers(&self.greeting.version) < numbers(env!("CARGO_PKG_VERSION"))
     }
 
     /// Makes a call, and waits for its reply.

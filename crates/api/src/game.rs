@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use benben_protocol::entry::{Proposal, Step};
 use benben_protocol::table::{Delivery, Pending, Table};
-use benben_protocol::{EndedBy, GameId, Grade, Label, Ledger, Millis, Name, Now, Player, PlayerKey, Status, Word};
+use benben_protocol::{
+    EndedBy, GameId, Grade, Label, Ledger, Millis, Name, Now, Player, PlayerKey, Status, Word,
+};
 use benben_rules::{Seat, SeatSet, Setup, SetupError};
 use serde::{Deserialize, Serialize};
 
@@ -219,11 +221,17 @@ impl GameView {
             position.legal.clear();
         }
         let (opening_moves, departures) = departures(ledger);
-        let seats = |pick: fn(&benben_protocol::Verdict) -> SeatSet| verdict.map(pick).unwrap_or_default();
+        let seats =
+            |pick: fn(&benben_protocol::Verdict) -> SeatSet| verdict.map(pick).unwrap_or_default();
         Self {
             id: ledger.id(),
             game: offer.game,
-            options: ledger.setup().options().iter().map(|(key, value)| (key.into(), value.into())).collect(),
+            options: ledger
+                .setup()
+                .options()
+                .iter()
+                .map(|(key, value)| (key.into(), value.into()))
+                .collect(),
             players: Seated::all(ledger),
             position,
             moves,
@@ -264,10 +272,12 @@ impl GameView {
     pub fn at(table: &Table, now: Now) -> Self {
         let ledger = table.ledger();
         let mut view = Self::of(ledger);
-        let is_connected = |daemon| table.is_local(daemon) || table.peers().any(|peer| peer == daemon);
+        let is_connected =
+            |daemon| table.is_local(daemon) || table.peers().any(|peer| peer == daemon);
         let plan = if ledger.start().is_none() { table.seating_plan() } else { Vec::new() };
         for seated in &mut view.players {
-            let player = ledger.player(seated.seat).or(plan.get(seated.seat.index()).copied().flatten());
+            let player =
+                ledger.player(seated.seat).or(plan.get(seated.seat.index()).copied().flatten());
             *seated = Seated::new(ledger, seated.seat, player);
             seated.connected = player.is_some_and(|player| is_connected(player.daemon));
             if player.is_some_and(|player| player.bot.is_none() && table.is_local(player.key)) {
@@ -285,10 +295,20 @@ impl GameView {
         view.waiting_on_me = is_my_move || view.contestable || !table.unanswered().is_empty();
         view.hints |= ledger.seated().all(|(_, player)| table.is_local(player.key));
         view.delivery = table.delivery();
-        view.hubs = table.notes().hubs.iter().map(|&key| Presence { key, connected: is_connected(key) }).collect();
+        view.hubs = table
+            .notes()
+            .hubs
+            .iter()
+            .map(|&key| Presence { key, connected: is_connected(key) })
+            .collect();
         if view.position.status == Status::Open && ledger.start().is_none() {
             let unseated = ledger.applicants().filter(|player| !plan.contains(&Some(player)));
-            let waiting = |player: &Player| Waiting { key: player.key, name: player.name.clone(), wish: player.wish, words: None };
+            let waiting = |player: &Player| Waiting {
+                key: player.key,
+                name: player.name.clone(),
+                wish: player.wish,
+                words: None,
+            };
             view.waiting = unseated.map(waiting).collect();
         }
         view
@@ -325,7 +345,13 @@ fn departures(ledger: &Ledger) -> (u32, Vec<DepartureView>) {
         match *step {
             Step::Move(_) => ply += 1,
             Step::Leave(seat) => {
-                views.push(DepartureView { seat, ply, by: None, called_by: SeatSet::EMPTY, accepted: false });
+                views.push(DepartureView {
+                    seat,
+                    ply,
+                    by: None,
+                    called_by: SeatSet::EMPTY,
+                    accepted: false,
+                });
             }
         }
     }

@@ -24,7 +24,10 @@ pub fn launch(program: &Path, home: &Home, flags: &[String]) -> Result<Client, F
             Err(failure) if failure.code != Code::HOME || !home.is_locked() => return Err(failure),
             _ if began.elapsed() > PATIENCE => {
                 let log = home.log_file();
-                return Err(Failure::new(Code::DAEMON, format!("the daemon does not answer; see {}", log.display())));
+                return Err(Failure::new(
+                    Code::DAEMON,
+                    format!("the daemon does not answer; see {}", log.display()),
+                ));
             }
             Ok(()) => {}
             Err(_) => std::thread::sleep(Duration::from_millis(50)),
@@ -34,7 +37,9 @@ pub fn launch(program: &Path, home: &Home, flags: &[String]) -> Result<Client, F
 
 /// Returns once the daemon has said that it is ready, or why it is not.
 fn spawn(program: &Path, home: &Home, flags: &[String]) -> Result<(), Failure> {
-    let failed = |cause: &dyn std::fmt::Display| Failure::new(Code::DAEMON, format!("cannot start the daemon: {cause}"));
+    let failed = |cause: &dyn std::fmt::Display| {
+        Failure::new(Code::DAEMON, format!("cannot start the daemon: {cause}"))
+    };
     home.create()?;
     let errors = File::create(home.stderr_file()).map_or_else(|_| Stdio::null(), Stdio::from);
     let mut child = Command::new(program)
@@ -56,7 +61,9 @@ fn spawn(program: &Path, home: &Home, flags: &[String]) -> Result<(), Failure> {
     std::thread::spawn(move || child.wait());
     match serde_json::from_str(&line) {
         Ok(Response::<()>::Error(failure)) => Err(failure),
-        _ if line.is_empty() => Err(failed(&format_args!("it exited; see {}", home.stderr_file().display()))),
+        _ if line.is_empty() => {
+            Err(failed(&format_args!("it exited; see {}", home.stderr_file().display())))
+        }
         _ => Ok(()),
     }
 }

@@ -17,7 +17,9 @@ pub mod view;
 pub use client::{Client, Events};
 pub use event::Event;
 pub use failure::{Code, Failure};
-pub use game::{ClockView, DepartureView, GameView, Presence, ProposalKind, ProposalView, Seated, Waiting};
+pub use game::{
+    ClockView, DepartureView, GameView, Presence, ProposalKind, ProposalView, Seated, Waiting,
+};
 pub use home::{Home, HomeError, HomeLock};
 pub use launch::launch;
 pub use position::PositionView;

@@ -27,7 +27,11 @@ impl Seated {
         let (Some(name), Some(key)) = (&self.name, self.key) else { return self.seat_name.clone() };
         // Letters of other scripts can look like any name, so they always get the fingerprint.
         let is_alike = |other: &Self| {
-            other.seat != self.seat && other.name.as_ref().is_some_and(|other| skeleton(other.as_str()) == skeleton(name.as_str()))
+            other.seat != self.seat
+                && other
+                    .name
+                    .as_ref()
+                    .is_some_and(|other| skeleton(other.as_str()) == skeleton(name.as_str()))
         };
         if table.iter().any(is_alike) || !name.as_str().is_ascii() {
             format!("{name} #{}", key.fingerprint())
@@ -45,7 +49,9 @@ fn skeleton(name: &str) -> String {
 impl GameView {
     /// What to call the player in a seat.
     pub fn name(&self, seat: Seat) -> String {
-        self.players.get(seat.index()).map_or_else(|| seat.to_string(), |seated| seated.label(&self.players))
+        self.players
+            .get(seat.index())
+            .map_or_else(|| seat.to_string(), |seated| seated.label(&self.players))
     }
 
     /// Several players, as a phrase.
@@ -62,7 +68,8 @@ impl GameView {
     pub fn headline(&self) -> String {
         let winners = self.position.winners;
         let won = format!("{} won", self.names(winners));
-        let last = self.departures.last().map(|departure| self.name(departure.seat)).unwrap_or_default();
+        let last =
+            self.departures.last().map(|departure| self.name(departure.seat)).unwrap_or_default();
         match (self.position.status, self.ended_by) {
             (Status::Open, _) => self.opening_line(),
             (Status::Cancelled, _) => "The game was cancelled.".to_owned(),
@@ -76,7 +83,9 @@ impl GameView {
             }
             (_, None) => match self.position.to_move {
                 Some(seat) if self.my_seats == SeatSet::only(seat) => "Your move.".to_owned(),
-                seat => format!("{} to move.", seat.map(|seat| self.name(seat)).unwrap_or_default()),
+                seat => {
+                    format!("{} to move.", seat.map(|seat| self.name(seat)).unwrap_or_default())
+                }
             },
         }
     }
@@ -84,11 +93,15 @@ impl GameView {
     /// What the result rests on and on whose word, with anything irregular.
     pub fn basis(&self) -> Vec<String> {
         let mut lines = Vec::from_iter(self.grade.map(|grade| self.grade_line(grade)));
-        let timeouts = self.departures.iter().filter(|departure| departure.by == Some(EndedBy::Timeout));
+        let timeouts =
+            self.departures.iter().filter(|departure| departure.by == Some(EndedBy::Timeout));
         lines.extend(timeouts.map(|departure| self.timeout_line(departure)));
         if self.grade.is_some_and(|grade| grade != Grade::Disputed) {
             let seated = self.players.iter().filter(|seated| seated.name.is_some());
-            let silent: SeatSet = seated.map(|seated| seated.seat).filter(|&seat| !self.sealed_by.contains(seat)).collect();
+            let silent: SeatSet = seated
+                .map(|seated| seated.seat)
+                .filter(|&seat| !self.sealed_by.contains(seat))
+                .collect();
             lines.push(match silent.is_empty() {
                 true => "Every player sealed it.".to_owned(),
                 false => format!(
@@ -98,12 +111,19 @@ impl GameView {
                 ),
             });
         }
-        lines.extend(self.witnessed_by.iter().map(|key| format!("Witness {} sealed it.", key.fingerprint())));
+        lines.extend(
+            self.witnessed_by.iter().map(|key| format!("Witness {} sealed it.", key.fingerprint())),
+        );
         if !self.signed_twice.is_empty() {
-            lines.push(format!("{} signed twice at one move. The likeliest cause is a copied home.", self.names(self.signed_twice)));
+            lines.push(format!(
+                "{} signed twice at one move. The likeliest cause is a copied home.",
+                self.names(self.signed_twice)
+            ));
         }
         if self.started_twice {
-            lines.push("The host signed more than one start, so another game may have this id.".to_owned());
+            lines.push(
+                "The host signed more than one start, so another game may have this id.".to_owned(),
+            );
         }
         if self.opening_moves > 0 {
             lines.push(format!("The first {} moves are an opening that the players accepted, and were not played here.", self.opening_moves));
@@ -116,10 +136,16 @@ impl GameView {
         let what = match (proposal.kind, proposal.ply) {
             (ProposalKind::Draw, _) => "a draw".to_owned(),
             (ProposalKind::Pause, _) => "a pause".to_owned(),
-            (ProposalKind::Takeback, ply) => format!("a takeback to before move {}", ply.unwrap_or_default() + 1),
+            (ProposalKind::Takeback, ply) => {
+                format!("a takeback to before move {}", ply.unwrap_or_default() + 1)
+            }
         };
         match proposal.declined.is_empty() {
-            true => format!("{} asked for {what}. Waiting on {}.", self.names(proposal.agreed), self.names(proposal.waiting_on)),
+            true => format!(
+                "{} asked for {what}. Waiting on {}.",
+                self.names(proposal.agreed),
+                self.names(proposal.waiting_on)
+            ),
             false => format!("{} declined {what}.", self.names(proposal.declined)),
         }
     }
@@ -135,9 +161,15 @@ impl GameView {
 
     fn opening_line(&self) -> String {
         let has_left = |seat| self.departures.iter().any(|departure| departure.seat == seat);
-        let empty = self.players.iter().filter(|seated| seated.name.is_none() && !has_left(seated.seat)).count();
+        let empty = self
+            .players
+            .iter()
+            .filter(|seated| seated.name.is_none() && !has_left(seated.seat))
+            .count();
         match empty {
-            0 if self.hosting && self.players.iter().all(|seated| seated.connected) => "Ready to start.".to_owned(),
+            0 if self.hosting && self.players.iter().all(|seated| seated.connected) => {
+                "Ready to start.".to_owned()
+            }
             0 => "Waiting for every player's daemon to accept the start.".to_owned(),
             _ if !self.hosting => "Waiting for the host to start the game.".to_owned(),
             1 => "Waiting for 1 more player.".to_owned(),
@@ -148,7 +180,9 @@ impl GameView {
     fn grade_line(&self, grade: Grade) -> String {
         let basis = match grade {
             Grade::Proved => "it rests on the rules and the players' own signatures",
-            Grade::Attested => "it rests on a timeout that more than one side or a witness vouches for",
+            Grade::Attested => {
+                "it rests on a timeout that more than one side or a witness vouches for"
+            }
             Grade::Claimed => "it rests on a timeout that is one side's word alone",
             Grade::Disputed if self.position.to_move.is_some() => {
                 "one side called a move late and the move exists. Playing on settles it on the board"
@@ -159,8 +193,16 @@ impl GameView {
     }
 
     fn timeout_line(&self, departure: &DepartureView) -> String {
-        let callers = if departure.called_by.is_empty() { "the witnesses".to_owned() } else { self.names(departure.called_by) };
+        let callers = if departure.called_by.is_empty() {
+            "the witnesses".to_owned()
+        } else {
+            self.names(departure.called_by)
+        };
         let accepted = if departure.accepted { ", and accepted it" } else { "" };
-        format!("{} was called late at move {} by {callers}{accepted}.", self.name(departure.seat), departure.ply + 1)
+        format!(
+            "{} was called late at move {} by {callers}{accepted}.",
+            self.name(departure.seat),
+            departure.ply + 1
+        )
     }
 }

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use benben_protocol::entry::Audience;
 use benben_protocol::wire::Listing;
-use benben_protocol::{EndedBy, EntryId, GameId, Grade, Label, Millis, Name, PlayerKey, Status, Text, Word};
+use benben_protocol::{
+    EndedBy, EntryId, GameId, Grade, Label, Millis, Name, PlayerKey, Status, Text, Word,
+};
 use benben_rules::{Seat, SeatSet};
 use serde::{Deserialize, Serialize};
 
@@ -152,7 +154,10 @@ impl From<&Listing> for OpenGame {
 impl OpenGame {
     /// The host and the terms, in one line.
     pub fn describe(&self) -> String {
-        let mut parts = vec![format!("{} #{}", self.name, self.host.fingerprint()), format!("{} players", self.players)];
+        let mut parts = vec![
+            format!("{} #{}", self.name, self.host.fingerprint()),
+            format!("{} players", self.players),
+        ];
         parts.extend(self.options.iter().map(|(key, value)| format!("{key}={value}")));
         parts.extend(self.clock.clone());
         parts.extend(self.label.as_ref().map(ToString::to_string));

@@ -25,9 +25,11 @@ pub(crate) fn key_of(peer: PeerId) -> Option<PlayerKey> {
 /// Reads a hub's address, which ends in `/p2p/` and its peer id.
 pub fn parse_hub(text: &str) -> Option<(PlayerKey, Multiaddr)> {
     let text: String = text.split_whitespace().collect();
-    let mut address: Multiaddr = text.trim_matches(|c: char| c != '/' && !c.is_ascii_alphanumeric()).parse().ok()?;
+    let mut address: Multiaddr =
+        text.trim_matches(|c: char| c != '/' && !c.is_ascii_alphanumeric()).parse().ok()?;
     let Some(Protocol::P2p(peer)) = address.pop() else { return None };
-    Some((key_of(peer)?, address)).filter(|(_, address)| !address.is_empty() && !is_relayed(address))
+    Some((key_of(peer)?, address))
+        .filter(|(_, address)| !address.is_empty() && !is_relayed(address))
 }
 
 /// An address with a key's peer id at the end, as others must type it.
@@ -56,7 +58,8 @@ pub fn to_blobs(addresses: &[Multiaddr]) -> Vec<Blob> {
 /// Puts `fresh` addresses in front of those known, and says whether any was new.
 pub fn merge(known: &mut Vec<Multiaddr>, fresh: impl IntoIterator<Item = Multiaddr>) -> bool {
     let mut merged = Vec::new();
-    let fresh = fresh.into_iter().filter(|address| address.len() <= MAX_ADDRESS_BYTES).map(without_peer);
+    let fresh =
+        fresh.into_iter().filter(|address| address.len() <= MAX_ADDRESS_BYTES).map(without_peer);
     for address in fresh.chain(known.iter().cloned()) {
         if merged.len() < PER_PEER && !merged.contains(&address) {
             merged.push(address);
@@ -90,7 +93,10 @@ pub fn is_loopback(address: &Multiaddr) -> bool {
 pub fn is_public(address: &Multiaddr) -> bool {
     ip(address).is_some_and(|ip| match ip {
         IpAddr::V4(ip) => {
-            let is_reserved = matches!(ip.octets(), [0 | 224.., ..] | [100, 64..=127, ..] | [198, 18 | 19, ..] | [192, 0, 0, _]);
+            let is_reserved = matches!(
+                ip.octets(),
+                [0 | 224.., ..] | [100, 64..=127, ..] | [198, 18 | 19, ..] | [192, 0, 0, _]
+            );
             !(is_reserved || ip.is_private() || ip.is_loopback() || ip.is_link_local())
         }
         IpAddr::V6(ip) => ip.segments()[0] >> 13 == 1,
@@ -133,7 +139,10 @@ mod tests {
     fn a_hub_address_names_its_key() {
         let key = Identity::from_secret(&[1; 32]).key();
         let address: Multiaddr = "/ip4/127.0.0.1/tcp/4001".parse().unwrap();
-        assert_eq!(parse_hub(&format!(" \"{}\"\r\n", with_key(&address, key))), Some((key, address.clone())));
+        assert_eq!(
+            parse_hub(&format!(" \"{}\"\r\n", with_key(&address, key))),
+            Some((key, address.clone()))
+        );
         assert_eq!(parse_hub(&address.to_string()), None);
     }
 }

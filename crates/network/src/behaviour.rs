@@ -8,13 +8,18 @@ use libp2p::connection_limits::{self, ConnectionLimits};
 use libp2p::core::muxing::StreamMuxerBox;
 use libp2p::core::transport::Boxed;
 use libp2p::core::upgrade::Version;
-use libp2p::gossipsub::{AllowAllSubscriptionFilter, MaxCountSubscriptionFilter, MessageAuthenticity, MessageId};
+use libp2p::gossipsub::{
+    AllowAllSubscriptionFilter, MaxCountSubscriptionFilter, MessageAuthenticity, MessageId,
+};
 use libp2p::identity::Keypair;
 use libp2p::kad::store::{MemoryStore, MemoryStoreConfig};
 use libp2p::swarm::NetworkBehaviour;
 use libp2p::swarm::behaviour::toggle::Toggle;
 use libp2p::{PeerId, StreamProtocol, Swarm, Transport};
-use libp2p::{autonat, dcutr, dns, gossipsub, identify, kad, mdns, noise, ping, quic, relay, request_response, swarm, tcp, upnp, yamux};
+use libp2p::{
+    autonat, dcutr, dns, gossipsub, identify, kad, mdns, noise, ping, quic, relay,
+    request_response, swarm, tcp, upnp, yamux,
+};
 
 use crate::{Config, NetworkError, RelayLimits, codec};
 
@@ -62,22 +67,40 @@ pub(crate) fn swarm(keys: &Keypair, config: &Config) -> Result<Swarm<Behaviour>,
         .with_max_pending_incoming(Some(config.max_connections))
         .with_max_established_incoming(Some(config.max_connections))
         .with_max_established_per_peer(Some(8));
-    let requests = request_response::Config::default().with_request_timeout(REQUEST_TIMEOUT).with_max_concurrent_streams(256);
+    let requests = request_response::Config::default()
+        .with_request_timeout(REQUEST_TIMEOUT)
+        .with_max_concurrent_streams(256);
     // The number tells a restarted peer from one whose connection still works.
     let identify = identify::Config::new("/benben/1".to_owned(), keys.public())
-        .with_agent_version(format!("benben/{} {:x}", env!("CARGO_PKG_VERSION"), getrandom::u64().map_err(failed)?))
+        .with_agent_version(format!(
+            "benben/{} {:x}",
+            env!("CARGO_PKG_VERSION"),
+            getrandom::u64().map_err(failed)?
+        ))
         .with_cache_size(0)
         .with_push_listen_addr_updates(true);
-    let mdns = mdns::Config { ttl: Duration::from_secs(90), query_interval: Duration::from_secs(30), enable_ipv6: false };
+    let mdns = mdns::Config {
+        ttl: Duration::from_secs(90),
+        query_interval: Duration::from_secs(30),
+        enable_ipv6: false,
+    };
     let behaviour = Behaviour {
         blocked: allow_block_list::Behaviour::default(),
         limits: connection_limits::Behaviour::new(limits),
         gossip: gossip()?,
-        requests: request_response::Behaviour::new([(StreamProtocol::new("/benben/request/1"), request_response::ProtocolSupport::Full)], requests),
+        requests: request_response::Behaviour::new(
+            [(StreamProtocol::new("/benben/request/1"), request_response::ProtocolSupport::Full)],
+            requests,
+        ),
         identify: identify::Behaviour::new(identify),
-        ping: ping::Behaviour::new(ping::Config::new().with_interval(HEARTBEAT).with_timeout(HEARTBEAT)),
+        ping: ping::Behaviour::new(
+            ping::Config::new().with_interval(HEARTBEAT).with_timeout(HEARTBEAT),
+        ),
         kad: kademlia(me, is_hub),
-        autonat: autonat::Behaviour::new(me, autonat::Config { use_connected: false, boot_delay: HEARTBEAT, ..Default::default() }),
+        autonat: autonat::Behaviour::new(
+            me,
+            autonat::Config { use_connected: false, boot_delay: HEARTBEAT, ..Default::default() },
+        ),
         relay_client,
         relay: config.relay.map(|limits| relay(me, limits, config.max_connections as usize)).into(),
         // A hub never dials the addresses that players announce.
@@ -100,7 +123,8 @@ fn transport(keys: &Keypair) -> Result<(Connections, relay::client::Behaviour), 
         .multiplex(yamux::Config::default())
         .timeout(HEARTBEAT)
         .map(|(peer, muxer), _| (peer, StreamMuxerBox::new(muxer)));
-    let quic = quic::tokio::Transport::new(quic::Config::new(keys)).map(|(peer, muxer), _| (peer, StreamMuxerBox::new(muxer)));
+    let quic = quic::tokio::Transport::new(quic::Config::new(keys))
+        .map(|(peer, muxer), _| (peer, StreamMuxerBox::new(muxer)));
     Ok((streams.or_transport(quic).map(|either, _| either.into_inner()).boxed(), relay_client))
 }
 
@@ -108,7 +132,10 @@ fn transport(keys: &Keypair) -> Result<(Connections, relay::client::Behaviour), 
 /// validation, so a message's id covers its topic and all its bytes.
 fn gossip() -> Result<gossipsub::Behaviour, NetworkError> {
     let id = |message: &gossipsub::Message| {
-        let hash = blake3::Hasher::new().update(message.topic.as_str().as_bytes()).update(&message.data).finalize();
+        let hash = blake3::Hasher::new()
+            .update(message.topic.as_str().as_bytes())
+            .update(&message.data)
+            .finalize();
         MessageId::new(hash.as_bytes())
     };
     let config = gossipsub::ConfigBuilder::default()
@@ -125,7 +152,12 @@ fn gossip() -> Result<gossipsub::Behaviour, NetworkError> {
         max_subscribed_topics: MAX_TOPICS,
         max_subscriptions_per_request: MAX_TOPICS,
     };
-    gossipsub::Behaviour::new_with_subscription_filter(MessageAuthenticity::Anonymous, config, filter).map_err(failed)
+    gossipsub::Behaviour::new_with_subscription_filter(
+        MessageAuthenticity::Anonymous,
+        config,
+        filter,
+    )
+    .map_err(failed)
 }
 
 /// Only hubs are in routing tables, so no query ever dials a player.
@@ -138,7 +170,12 @@ fn kademlia(me: PeerId, is_hub: bool) -> kad::Behaviour<MemoryStore> {
         .set_caching(kad::Caching::Disabled)
         .set_periodic_bootstrap_interval(None)
         .set_replication_interval(None);
-    let store = MemoryStoreConfig { max_records: MAX_TOPICS, max_value_bytes: 4096, max_provided_keys: 0, ..Default::default() };
+    let store = MemoryStoreConfig {
+        max_records: MAX_TOPICS,
+        max_value_bytes: 4096,
+        max_provided_keys: 0,
+        ..Default::default()
+    };
     let mut kad = kad::Behaviour::with_config(me, MemoryStore::with_config(me, store), config);
     kad.set_mode(Some(if is_hub { kad::Mode::Server } else { kad::Mode::Client }));
     kad
@@ -158,7 +195,10 @@ fn relay(me: PeerId, limits: RelayLimits, connections: usize) -> relay::Behaviou
         circuit_src_rate_limiters: Vec::new(),
         ..Default::default()
     };
-    let mut relay = relay::Behaviour::new(me, config.reservation_rate_per_ip(burst, refill).circuit_src_per_ip(burst, refill));
+    let mut relay = relay::Behaviour::new(
+        me,
+        config.reservation_rate_per_ip(burst, refill).circuit_src_per_ip(burst, refill),
+    );
     relay.set_status(Some(relay::Status::Enable));
     relay
 }

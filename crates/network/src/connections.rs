@@ -7,8 +7,8 @@ use benben_protocol::PlayerKey;
 use libp2p::PeerId;
 use libp2p::swarm::ConnectionId;
 
-use crate::{Route, address};
 use crate::throttle::Throttle;
+use crate::{Route, address};
 
 #[derive(Debug)]
 struct Peer {
@@ -23,7 +23,8 @@ pub(crate) struct Connections(HashMap<PeerId, Peer>);
 
 impl Connections {
     pub(crate) fn opened(&mut self, peer: PeerId, id: ConnectionId, route: Route) {
-        let fresh = || Peer { routes: Vec::new(), agent: None, throttle: Throttle::new(Instant::now()) };
+        let fresh =
+            || Peer { routes: Vec::new(), agent: None, throttle: Throttle::new(Instant::now()) };
         self.0.entry(peer).or_insert_with(fresh).routes.push((id, route));
     }
 
@@ -52,8 +53,10 @@ impl Connections {
 
     /// The relayed connections that a direct one has made needless.
     pub(crate) fn superseded(&self, peer: PeerId) -> Vec<ConnectionId> {
-        let routes = self.0.get(&peer).filter(|_| self.route(peer).is_some_and(|route| !route.relayed));
-        let relayed = routes.into_iter().flat_map(|known| &known.routes).filter(|(_, route)| route.relayed);
+        let routes =
+            self.0.get(&peer).filter(|_| self.route(peer).is_some_and(|route| !route.relayed));
+        let relayed =
+            routes.into_iter().flat_map(|known| &known.routes).filter(|(_, route)| route.relayed);
         relayed.map(|(id, _)| *id).collect()
     }
 

@@ -32,7 +32,8 @@ impl Dialer {
     pub(crate) fn want(&mut self, peer: PeerId, addresses: Vec<Multiaddr>, is_hub: bool) {
         let is_new = !self.0.contains_key(&peer);
         let wanted = self.0.entry(peer).or_default();
-        if address::merge(&mut wanted.addresses, addresses) || is_new || (is_hub && !wanted.is_hub) {
+        if address::merge(&mut wanted.addresses, addresses) || is_new || (is_hub && !wanted.is_hub)
+        {
             (wanted.due, wanted.failures) = (Some(Instant::now()), 0);
         }
         wanted.is_hub |= is_hub;
@@ -63,7 +64,10 @@ impl Dialer {
     }
 
     pub(crate) fn take_due(&mut self, now: Instant) -> Vec<PeerId> {
-        let due = self.0.iter_mut().filter_map(|(&peer, wanted)| wanted.due.take_if(|due| *due <= now).map(|_| peer));
+        let due = self
+            .0
+            .iter_mut()
+            .filter_map(|(&peer, wanted)| wanted.due.take_if(|due| *due <= now).map(|_| peer));
         due.collect()
     }
 

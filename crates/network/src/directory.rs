@@ -16,6 +16,9 @@ pub(crate) fn write(keys: &Keypair, addresses: Vec<Multiaddr>) -> Option<Record>
 
 /// The contents of a record, if the peer that it is filed under signed it.
 pub(crate) fn read(record: &Record) -> Option<PeerRecord> {
-    let signed = PeerRecord::from_signed_envelope(SignedEnvelope::from_protobuf_encoding(&record.value).ok()?).ok()?;
+    let signed = PeerRecord::from_signed_envelope(
+        SignedEnvelope::from_protobuf_encoding(&record.value).ok()?,
+    )
+    .ok()?;
     (key(signed.peer_id()) == record.key).then_some(signed)
 }

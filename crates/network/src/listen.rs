@@ -8,7 +8,8 @@ use libp2p::{Multiaddr, Swarm, TransportError};
 use crate::behaviour::Behaviour;
 use crate::{Config, address};
 
-const DEFAULTS: [&str; 4] = ["/ip4/0.0.0.0/udp/0/quic-v1", "/ip4/0.0.0.0/tcp/0", "/ip6/::/udp/0/quic-v1", "/ip6/::/tcp/0"];
+const DEFAULTS: [&str; 4] =
+    ["/ip4/0.0.0.0/udp/0/quic-v1", "/ip4/0.0.0.0/tcp/0", "/ip6/::/udp/0/quic-v1", "/ip6/::/tcp/0"];
 
 /// Why the network cannot start.
 #[derive(Debug, thiserror::Error)]
@@ -24,14 +25,19 @@ pub enum NetworkError {
 /// Listens as configured, and says on how many sockets. A default that fails is skipped, since a
 /// computer may lack IPv6.
 pub(crate) fn listen(swarm: &mut Swarm<Behaviour>, config: &Config) -> Result<usize, NetworkError> {
-    let defaults = DEFAULTS.iter().flat_map(|text| text.parse()).filter(|_| config.listen.is_empty());
+    let defaults =
+        DEFAULTS.iter().flat_map(|text| text.parse()).filter(|_| config.listen.is_empty());
     let mut count = 0;
     for address in config.listen.iter().cloned().chain(defaults) {
         let again = config.previous.iter().find_map(|previous| with_port_of(&address, previous));
-        let opened = again.and_then(|again| open(swarm, again).ok()).map_or_else(|| open(swarm, address.clone()), Ok);
+        let opened = again
+            .and_then(|again| open(swarm, again).ok())
+            .map_or_else(|| open(swarm, address.clone()), Ok);
         match opened {
             Ok(()) => count += 1,
-            Err(cause) if config.listen.is_empty() => tracing::debug!(%address, cause, "not listening"),
+            Err(cause) if config.listen.is_empty() => {
+                tracing::debug!(%address, cause, "not listening")
+            }
             Err(cause) => return Err(NetworkError::Listen { address, cause }),
         }
     }
@@ -42,16 +48,18 @@ pub(crate) fn listen(swarm: &mut Swarm<Behaviour>, config: &Config) -> Result<us
 fn with_port_of(wanted: &Multiaddr, previous: &Multiaddr) -> Option<Multiaddr> {
     let is_same_family = address::ip(wanted)?.is_ipv4() == address::ip(previous)?.is_ipv4();
     wanted.replace(1, |port| match (port, previous.iter().nth(1)?) {
-        (Protocol::Tcp(0), port @ Protocol::Tcp(_)) | (Protocol::Udp(0), port @ Protocol::Udp(_)) => {
-            is_same_family.then(|| port.acquire())
-        }
+        (Protocol::Tcp(0), port @ Protocol::Tcp(_))
+        | (Protocol::Udp(0), port @ Protocol::Udp(_)) => is_same_family.then(|| port.acquire()),
         _ => None,
     })
 }
 
 fn open(swarm: &mut Swarm<Behaviour>, address: Multiaddr) -> Result<(), String> {
     // libp2p shares its TCP port, so it would bind beside another daemon without complaint.
-    let probe = match (address::ip(&address).filter(|ip| ip.is_ipv4() || !ip.is_unspecified()), address.iter().nth(1)) {
+    let probe = match (
+        address::ip(&address).filter(|ip| ip.is_ipv4() || !ip.is_unspecified()),
+        address.iter().nth(1),
+    ) {
         (Some(ip), Some(Protocol::Tcp(port))) => TcpListener::bind((ip, port)).map(drop),
         (Some(ip), Some(Protocol::Udp(port))) => UdpSocket::bind((ip, port)).map(drop),
         _ => Ok(()),
@@ -61,7 +69,9 @@ fn open(swarm: &mut Swarm<Behaviour>, address: Multiaddr) -> Result<(), String> 
         _ => error.to_string(),
     })?;
     swarm.listen_on(address).map(drop).map_err(|error| match error {
-        TransportError::MultiaddrNotSupported(_) => "it is neither /ip4/IP/tcp/PORT nor /ip4/IP/udp/PORT/quic-v1".to_owned(),
+        TransportError::MultiaddrNotSupported(_) => {
+            "it is neither /ip4/IP/tcp/PORT nor /ip4/IP/udp/PORT/quic-v1".to_owned()
+        }
         TransportError::Other(cause) => cause.to_string(),
     })
 }

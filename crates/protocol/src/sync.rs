@@ -89,8 +89,14 @@ pub(crate) fn answer(ledger: &Ledger, question: &Question) -> Answer {
         rest = later;
     }
     let head = ledger.verdict().map(|verdict| verdict.head);
-    let mut answer =
-        Answer { nonce: question.nonce, entries: Vec::new(), more: None, differs, head, timing: None };
+    let mut answer = Answer {
+        nonce: question.nonce,
+        entries: Vec::new(),
+        more: None,
+        differs,
+        head,
+        timing: None,
+    };
     let (mut room, mut sent) = (limits::PAGE_BYTES, None);
     for (&mark, entry) in wanted.iter().chain(rest).copied() {
         let bytes = entry.to_bytes();

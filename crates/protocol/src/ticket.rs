@@ -117,7 +117,10 @@ mod tests {
         Ticket {
             game: GameId([1; 32]),
             access: Access::Player(Secret([2; 32])),
-            issuer: Contact { key: PlayerKey([3; 32]), addresses: vec![Blob(vec![4, 127, 0, 0, 1])] },
+            issuer: Contact {
+                key: PlayerKey([3; 32]),
+                addresses: vec![Blob(vec![4, 127, 0, 0, 1])],
+            },
             hubs: Vec::new(),
         }
     }

@@ -3,7 +3,10 @@
 use serde::{Deserialize, Serialize};
 
 use crate::entry::{Commitment, Secret};
-use crate::{Blob, Channel, Clock, Contact, GameId, Label, Line, Malformed, Name, PlayerKey, Ticket, Topic, Word, codec, sync};
+use crate::{
+    Blob, Channel, Clock, Contact, GameId, Label, Line, Malformed, Name, PlayerKey, Ticket, Topic,
+    Word, codec, sync,
+};
 
 const VERSION: u8 = 1;
 
@@ -134,8 +137,8 @@ const WORDS: [&str; 64] = [
     "eagle", "ember", "falcon", "feather", "fig", "flute", "garden", "granite", "harbour", "heron",
     "honey", "ibis", "island", "jackal", "jasmine", "kettle", "ladder", "lantern", "lemon", "lion",
     "lotus", "marble", "melon", "mirror", "needle", "oasis", "olive", "onion", "palm", "pebble",
-    "pepper", "pillar", "quartz", "reed", "river", "saddle", "scarab", "scroll", "sphinx", "temple",
-    "tiger", "valley", "willow", "zebra",
+    "pepper", "pillar", "quartz", "reed", "river", "saddle", "scarab", "scroll", "sphinx",
+    "temple", "tiger", "valley", "willow", "zebra",
 ];
 
 /// The words that both screens show for a knock. Each side fixed its half blind, so an impostor
@@ -143,5 +146,9 @@ const WORDS: [&str; 64] = [
 pub fn knock_words(game: GameId, host: PlayerKey, guest: PlayerKey, halves: [Secret; 2]) -> String {
     let material = [game.0, host.0, guest.0, halves[0].0, halves[1].0].concat();
     let hash = blake3::derive_key("benben/knock/1", &material);
-    hash[..3].iter().map(|&byte| WORDS[usize::from(byte) % WORDS.len()]).collect::<Vec<_>>().join(" ")
+    hash[..3]
+        .iter()
+        .map(|&byte| WORDS[usize::from(byte) % WORDS.len()])
+        .collect::<Vec<_>>()
+        .join(" ")
 }

@@ -2,10 +2,8 @@
 
 use crate::{About, Game, Options, Position, SetupError};
 
-const GAMES: &[Registered] = &[
-    register::<crate::gnaqush::Gnaqush>(),
-    register::<crate::eye_of_ra::EyeOfRa>(),
-];
+const GAMES: &[Registered] =
+    &[register::<crate::gnaqush::Gnaqush>(), register::<crate::eye_of_ra::EyeOfRa>()];
 
 pub(crate) struct Registered {
     pub(crate) about: &'static About,

@@ -25,7 +25,11 @@ pub struct Places {
 /// Writes a backup that only its owner can read. The journal only grows, so a daemon may be running.
 pub fn write(home: &Places, output: &Path) -> Result<(), StoreError> {
     key::load(&home.key)?.ok_or(io::Error::from(io::ErrorKind::NotFound)).at(&home.key)?;
-    let parts = [(KEY, home.key.clone()), (journal::FILE_NAME, home.store.join(journal::FILE_NAME)), (CONFIG, home.config.clone())];
+    let parts = [
+        (KEY, home.key.clone()),
+        (journal::FILE_NAME, home.store.join(journal::FILE_NAME)),
+        (CONFIG, home.config.clone()),
+    ];
     files::replace(output, |output| {
         let mut archive = tar::Builder::new(output);
         for (name, path) in parts.iter().filter(|(_, path)| path.exists()) {
@@ -43,7 +47,8 @@ pub fn write(home: &Places, output: &Path) -> Result<(), StoreError> {
 /// Restores a backup, and says what was moved aside for it. The caller holds the home's lock.
 pub fn restore(home: &Places, input: &Path) -> Result<Vec<PathBuf>, StoreError> {
     let bad = |_| StoreError::BadBackup(input.to_owned());
-    let staging = tempfile::tempdir_in(home.store.parent().unwrap_or(&home.store)).at(&home.store)?;
+    let staging =
+        tempfile::tempdir_in(home.store.parent().unwrap_or(&home.store)).at(&home.store)?;
     let (mut identity, mut config, mut has_journal) = (None, None, false);
     for part in tar::Archive::new(File::open(input).at(input)?).entries().map_err(bad)? {
         let mut part = part.map_err(bad)?;
@@ -59,15 +64,20 @@ pub fn restore(home: &Places, input: &Path) -> Result<Vec<PathBuf>, StoreError> 
                 part.take(SMALL_FILE_BYTES).read_to_end(&mut bytes).map_err(bad)?;
                 config = Some(bytes);
             }
-            Some(journal::FILE_NAME) => files::replace(&staging.path().join(journal::FILE_NAME), |file| {
-                has_journal = io::copy(&mut part, file)? == size;
-                Ok(())
-            })?,
-            Some(name) if name.starts_with("journal-") => return Err(StoreError::Newer(input.to_owned())),
+            Some(journal::FILE_NAME) => {
+                files::replace(&staging.path().join(journal::FILE_NAME), |file| {
+                    has_journal = io::copy(&mut part, file)? == size;
+                    Ok(())
+                })?
+            }
+            Some(name) if name.starts_with("journal-") => {
+                return Err(StoreError::Newer(input.to_owned()));
+            }
             _ => {}
         }
     }
-    let identity = identity.filter(|_| has_journal).ok_or_else(|| StoreError::BadBackup(input.to_owned()))?;
+    let identity =
+        identity.filter(|_| has_journal).ok_or_else(|| StoreError::BadBackup(input.to_owned()))?;
     Store::doubt(staging.path())?;
     let mut aside = Vec::from_iter(files::set_aside(&home.store, "replaced")?);
     fs::rename(staging.keep(), &home.store).at(&home.store)?;

@@ -16,7 +16,9 @@ pub enum StoreError {
     Index(String),
     #[error("this is not a whole Benben key; copy it again, or restore it from a backup")]
     BadKey,
-    #[error("the key in {0} is damaged; bring it back with `benben key import` or `benben restore`")]
+    #[error(
+        "the key in {0} is damaged; bring it back with `benben key import` or `benben restore`"
+    )]
     DamagedKey(PathBuf),
     #[error("{0} is not a whole Benben backup")]
     BadBackup(PathBuf),

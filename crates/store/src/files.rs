@@ -18,7 +18,10 @@ pub fn write_privately(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
     replace(path, |file| file.write_all(bytes))
 }
 
-pub(crate) fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> Result<(), StoreError> {
+pub(crate) fn replace(
+    path: &Path,
+    fill: impl FnOnce(&mut File) -> io::Result<()>,
+) -> Result<(), StoreError> {
     let mut file = NamedTempFile::new_in(parent(path)).at(path)?;
     fill(file.as_file_mut()).and_then(|()| file.as_file().sync_all()).at(path)?;
     file.persist(path).map_err(|failure| failure.error).at(path)?;

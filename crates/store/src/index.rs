@@ -39,7 +39,8 @@ impl From<Fault> for StoreError {
 }
 
 fn guarded<T>(work: impl FnOnce() -> sled::Result<T>) -> Result<T, Fault> {
-    let outcome = catch_unwind(AssertUnwindSafe(work)).map_err(|_| Damaged("sled panicked".to_owned()))?;
+    let outcome =
+        catch_unwind(AssertUnwindSafe(work)).map_err(|_| Damaged("sled panicked".to_owned()))?;
     outcome.map_err(|error| Damaged(error.to_string()))
 }
 
@@ -55,7 +56,8 @@ impl Index {
     pub(crate) const CLOSED: Self = Self(None);
 
     pub(crate) fn open(path: &Path) -> Result<Self, Fault> {
-        let config = sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
+        let config =
+            sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
         guarded(|| config.open()).map(|db| Self(Some(db)))
     }
 
@@ -78,12 +80,17 @@ impl Index {
             let mut emptied = Vec::new();
             for change in batch::changes(payload) {
                 match change {
-                    Change::Entry { game, bytes } => batch::put_field(chunks.entry(game).or_default(), bytes),
+                    Change::Entry { game, bytes } => {
+                        batch::put_field(chunks.entry(game).or_default(), bytes)
+                    }
                     Change::Put { key, value } => update.insert(key, value),
                     Change::Delete { key } => update.remove(key),
                     Change::Forget { game } | Change::Pack { game } => {
                         let mut whole = Vec::new();
-                        for item in db.scan_prefix(game_prefix(game)).take_while(|_| !emptied.contains(&game)) {
+                        for item in db
+                            .scan_prefix(game_prefix(game))
+                            .take_while(|_| !emptied.contains(&game))
+                        {
                             let (key, chunk) = item?;
                             whole.extend_from_slice(&chunk);
                             update.remove(key);
@@ -109,7 +116,11 @@ impl Index {
     }
 
     pub(crate) fn scan(&self, prefix: &[u8]) -> Result<Vec<(Vec<u8>, Vec<u8>)>, Fault> {
-        self.with(|db| db.scan_prefix(prefix).map(|item| item.map(|(key, value)| (key.to_vec(), value.to_vec()))).collect())
+        self.with(|db| {
+            db.scan_prefix(prefix)
+                .map(|item| item.map(|(key, value)| (key.to_vec(), value.to_vec())))
+                .collect()
+        })
     }
 
     pub(crate) fn entries(&self, game: &[u8]) -> Result<Vec<u8>, Fault> {
@@ -117,14 +128,18 @@ impl Index {
     }
 
     /// Gives all the contents to `visit`, as payloads that would make them again.
-    pub(crate) fn dump(&self, mut visit: impl FnMut(&[u8]) -> std::io::Result<()>) -> Result<(), Fault> {
+    pub(crate) fn dump(
+        &self,
+        mut visit: impl FnMut(&[u8]) -> std::io::Result<()>,
+    ) -> Result<(), Fault> {
         self.with(|db| {
             for item in db.iter() {
                 let ((key, value), mut batch) = (item?, Batch::default());
                 match &key[..] {
                     APPLIED => continue,
                     [ENTRIES, game @ .., _, _, _, _, _, _, _, _] => {
-                        batch::fields(&value).for_each(|bytes| batch.push(Change::Entry { game, bytes }));
+                        batch::fields(&value)
+                            .for_each(|bytes| batch.push(Change::Entry { game, bytes }));
                     }
                     key => batch.push(Change::Put { key, value: &value }),
                 }

@@ -34,7 +34,13 @@ pub(crate) enum Flaw {
 }
 
 fn frame(payload: &[u8]) -> Vec<u8> {
-    [&MARK[..], &(payload.len() as u32).to_le_bytes(), &crc32fast::hash(payload).to_le_bytes(), payload].concat()
+    [
+        &MARK[..],
+        &(payload.len() as u32).to_le_bytes(),
+        &crc32fast::hash(payload).to_le_bytes(),
+        payload,
+    ]
+    .concat()
 }
 
 impl Journal {
@@ -101,7 +107,11 @@ impl Journal {
                 (at, flaw) = (end, flaw.map(|_| Flaw::Damage));
                 continue;
             }
-            flaw = flaw.or(Some(if found == Found::CutShort { Flaw::TornTail(at) } else { Flaw::Damage }));
+            flaw = flaw.or(Some(if found == Found::CutShort {
+                Flaw::TornTail(at)
+            } else {
+                Flaw::Damage
+            }));
             let position = reader.stream_position().at(&self.path)?;
             reader.seek_relative((at + 1) as i64 - position as i64).at(&self.path)?;
             at += reader.skip_until(MARK[0]).at(&self.path)?.max(1) as u64;
@@ -135,5 +145,9 @@ fn read_frame(reader: &mut impl Read, left: u64, payload: &mut Vec<u8>) -> io::R
     }
     payload.resize(length as usize, 0);
     reader.read_exact(payload)?;
-    Ok(if crc32fast::hash(payload).to_le_bytes() == checksum { Found::Frame } else { Found::Garbage })
+    Ok(if crc32fast::hash(payload).to_le_bytes() == checksum {
+        Found::Frame
+    } else {
+        Found::Garbage
+    })
 }

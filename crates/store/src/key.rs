@@ -23,15 +23,21 @@ fn checksum(secret: &[u8]) -> String {
 /// A key as one line of text.
 pub fn to_text(identity: &Identity) -> Zeroizing<String> {
     let secret = identity.secret_bytes();
-    Zeroizing::new(format!("benben-secret-key-v1:{}:{}\n", HEXLOWER.encode(&*secret), checksum(&*secret)))
+    Zeroizing::new(format!(
+        "benben-secret-key-v1:{}:{}\n",
+        HEXLOWER.encode(&*secret),
+        checksum(&*secret)
+    ))
 }
 
 /// Reads a key, however it has been wrapped, quoted or capitalised.
 pub fn from_text(text: &str) -> Result<Identity, StoreError> {
-    let text = Zeroizing::new(text.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_ascii_lowercase());
+    let text =
+        Zeroizing::new(text.replace(|c: char| !c.is_ascii_alphanumeric(), "").to_ascii_lowercase());
     let read = || {
         let (digits, rest) = text.split_once(LABEL)?.1.split_at_checked(64)?;
-        let secret = Zeroizing::new(<[u8; 32]>::try_from(HEXLOWER.decode(digits.as_bytes()).ok()?).ok()?);
+        let secret =
+            Zeroizing::new(<[u8; 32]>::try_from(HEXLOWER.decode(digits.as_bytes()).ok()?).ok()?);
         rest.starts_with(&checksum(&*secret)).then(|| Identity::from_secret(&secret))
     };
     read().ok_or(StoreError::BadKey)
@@ -46,7 +52,9 @@ pub fn load(path: &Path) -> Result<Option<Identity>, StoreError> {
     if fs::metadata(path).at(path)?.permissions().mode() & 0o077 != 0 {
         fs::set_permissions(path, Permissions::from_mode(0o600)).at(path)?;
     }
-    from_text(&String::from_utf8_lossy(&bytes)).map(Some).map_err(|_| StoreError::DamagedKey(path.to_owned()))
+    from_text(&String::from_utf8_lossy(&bytes))
+        .map(Some)
+        .map_err(|_| StoreError::DamagedKey(path.to_owned()))
 }
 
 /// The key in a file, which is made if there is none. The caller holds the home's lock.

@@ -25,12 +25,16 @@ struct AtRest {
 }
 
 fn changed(path: &Path) -> String {
-    fs::metadata(path).map_or_else(|_| String::new(), |file| format!("{} {} {}", file.len(), file.ctime(), file.ctime_nsec()))
+    fs::metadata(path).map_or_else(
+        |_| String::new(),
+        |file| format!("{} {} {}", file.len(), file.ctime(), file.ctime_nsec()),
+    )
 }
 
 impl Stamp {
     pub(crate) fn take(journal: &Path, index: &Path) -> Self {
-        let identity = fs::metadata(journal).map(|file| format!("{} {:?}", file.ino(), file.created().ok()));
+        let identity =
+            fs::metadata(journal).map(|file| format!("{} {:?}", file.ino(), file.created().ok()));
         let at_rest = AtRest { journal: changed(journal), index: changed(&index.join("db")) };
         Self { journal: identity.unwrap_or_default(), at_rest: Some(at_rest) }
     }

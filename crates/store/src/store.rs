@@ -48,7 +48,9 @@ impl Store {
         refuse_newer(dir)?;
         let (journal, index) = (dir.join(journal::FILE_NAME), dir.join("index"));
         let (left, found) = (Stamp::load(dir), Stamp::take(&journal, &index));
-        if (journal.exists() || index.exists()) && !left.as_ref().is_some_and(|left| left.has_journal_of(&found)) {
+        if (journal.exists() || index.exists())
+            && !left.as_ref().is_some_and(|left| left.has_journal_of(&found))
+        {
             Self::doubt(dir)?;
         }
         let was_lost = journal.exists() && !index.exists() && left.is_some();
@@ -57,9 +59,13 @@ impl Store {
             journal: Journal::open(&journal)?,
             index: Index::open(&index).unwrap_or(Index::CLOSED),
             unindexed: Vec::new(),
-            repairs: Vec::from_iter(was_lost.then(|| "The index was missing, and was rebuilt from the journal.".to_owned())),
+            repairs: Vec::from_iter(
+                was_lost
+                    .then(|| "The index was missing, and was rebuilt from the journal.".to_owned()),
+            ),
         };
-        let is_as_left = left == Some(found) && store.index.applied().ok() == Some(store.journal.end);
+        let is_as_left =
+            left == Some(found) && store.index.applied().ok() == Some(store.journal.end);
         if !is_as_left || store.journal.end < ALWAYS_AUDITED_BYTES {
             store.audit()?;
         }
@@ -85,7 +91,9 @@ impl Store {
     /// A game's entries, in the order stored.
     pub fn entries(&mut self, game: GameId) -> Result<Vec<Verified>, StoreError> {
         self.read(|index| {
-            let entry = |bytes| Verified::from_own_store(bytes).map_err(|error| Fault::Damaged(error.to_string()));
+            let entry = |bytes| {
+                Verified::from_own_store(bytes).map_err(|error| Fault::Damaged(error.to_string()))
+            };
             batch::fields(&index.entries(&game.0)?).map(entry).collect()
         })
     }
@@ -96,7 +104,11 @@ impl Store {
     }
 
     /// The keys and values of a shelf whose keys start with `prefix`, in key order.
-    pub fn scan(&mut self, shelf: Shelf, prefix: &[u8]) -> Result<Vec<(Vec<u8>, Vec<u8>)>, StoreError> {
+    pub fn scan(
+        &mut self,
+        shelf: Shelf,
+        prefix: &[u8],
+    ) -> Result<Vec<(Vec<u8>, Vec<u8>)>, StoreError> {
         let mut items = self.read(|index| index.scan(&shelf.key(prefix)))?;
         items.iter_mut().for_each(|(key, _)| drop(key.drain(..1)));
         Ok(items)
@@ -112,7 +124,9 @@ impl Store {
         })?;
         let applied = self.index.applied().unwrap_or_default();
         match flaw {
-            _ if !self.journal.has_header() || applied > self.journal.end => return self.mend_journal(),
+            _ if !self.journal.has_header() || applied > self.journal.end => {
+                return self.mend_journal();
+            }
             Some(Flaw::TornTail(at)) if at >= applied => self.journal.truncate(at)?,
             Some(_) => return self.mend_journal(),
             None => {}
@@ -121,7 +135,9 @@ impl Store {
             self.rebuild(fault)?;
         }
         if self.journal.end > COMPACTED_BYTES.max(3 * expected.bytes()) {
-            self.rewrite(|store, write| store.index.dump(write).map_err(|fault| io::Error::other(StoreError::from(fault))))?;
+            self.rewrite(|store, write| {
+                store.index.dump(write).map_err(|fault| io::Error::other(StoreError::from(fault)))
+            })?;
         }
         Ok(Audit { journal_bytes: self.journal.end, repairs: self.repairs.clone() })
     }
@@ -160,7 +176,8 @@ impl Store {
 
     fn read<T>(&mut self, read: impl Fn(&Index) -> Result<T, Fault>) -> Result<T, StoreError> {
         let mut frames = std::mem::take(&mut self.unindexed).into_iter();
-        let applied = frames.try_for_each(|(start, end, batch)| self.index.apply(start, end, &batch.0));
+        let applied =
+            frames.try_for_each(|(start, end, batch)| self.index.apply(start, end, &batch.0));
         applied.and_then(|()| read(&self.index)).or_else(|fault| {
             self.rebuild(fault)?;
             Ok(read(&self.index)?)
@@ -174,11 +191,19 @@ impl Store {
             found.add(payload);
             Ok(())
         })?;
-        if found == *expected { Ok(()) } else { Err(Fault::Damaged("it differs from the journal".to_owned())) }
+        if found == *expected {
+            Ok(())
+        } else {
+            Err(Fault::Damaged("it differs from the journal".to_owned()))
+        }
     }
 
     fn replay(&self) -> Result<(), Fault> {
-        self.journal.read(self.index.applied()?, |start, end, payload| self.index.apply(start, end, payload)).map(drop)
+        self.journal
+            .read(self.index.applied()?, |start, end, payload| {
+                self.index.apply(start, end, payload)
+            })
+            .map(drop)
     }
 
     fn rebuild(&mut self, fault: Fault) -> Result<(), StoreError> {
@@ -186,7 +211,10 @@ impl Store {
         self.index = Index::CLOSED;
         let aside = files::set_aside(&self.dir.join("index"), "damaged")?.unwrap_or_default();
         self.fill_index()?;
-        self.report(format!("The index was damaged ({cause}), and was rebuilt from the journal. The old one is {}.", aside.display()));
+        self.report(format!(
+            "The index was damaged ({cause}), and was rebuilt from the journal. The old one is {}.",
+            aside.display()
+        ));
         Ok(())
     }
 
@@ -212,7 +240,11 @@ impl Store {
         fs::copy(&path, &aside).at(&aside)?;
         self.rewrite(|store, write| {
             let copy = |from, write: &mut dyn FnMut(&[u8]) -> io::Result<()>| {
-                store.journal.read(from, |_, _, payload| write(payload).at(&path)).map(drop).map_err(io::Error::other)
+                store
+                    .journal
+                    .read(from, |_, _, payload| write(payload).at(&path))
+                    .map(drop)
+                    .map_err(io::Error::other)
             };
             copy(FIRST_FRAME, write)?;
             match store.index.dump(&mut *write).and_then(|()| store.index.applied()) {
@@ -229,7 +261,8 @@ impl Store {
         &mut self,
         fill: impl FnOnce(&Self, &mut dyn FnMut(&[u8]) -> io::Result<()>) -> io::Result<()>,
     ) -> Result<(), StoreError> {
-        let (path, next, index) = (self.dir.join(journal::FILE_NAME), self.dir.join("next"), self.dir.join("index"));
+        let (path, next, index) =
+            (self.dir.join(journal::FILE_NAME), self.dir.join("next"), self.dir.join("index"));
         Journal::create(&next, |write| fill(self, write))?;
         self.index = Index::CLOSED;
         if index.exists() {
@@ -249,7 +282,10 @@ impl Store {
 
 fn refuse_newer(dir: &Path) -> Result<(), StoreError> {
     for item in fs::read_dir(dir).at(dir)?.flatten() {
-        let version = item.file_name().to_str().and_then(|name| name.strip_prefix("journal-")?.parse::<u32>().ok());
+        let version = item
+            .file_name()
+            .to_str()
+            .and_then(|name| name.strip_prefix("journal-")?.parse::<u32>().ok());
         if version > Some(1) {
             return Err(StoreError::Newer(item.path()));
         }

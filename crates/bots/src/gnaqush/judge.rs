@@ -95,7 +95,8 @@ impl Judge {
                 let mut cost = self.courses[piece.seat.index()].cost(piece, square);
                 if square == game.goal(piece.seat) {
                     cost += WAITING * (FULL - self.patience) / FULL;
-                } else if let Some(lock) = pieces.peek().and_then(|_| self.lock(game, square, level))
+                } else if let Some(lock) =
+                    pieces.peek().and_then(|_| self.lock(game, square, level))
                 {
                     cost += LOCK * self.rivalry / FULL;
                     locks.push(lock);

@@ -33,7 +33,9 @@ impl Driver {
                 self.backlog = self.backlog.saturating_sub(1);
             }
             Command::Request(id, key, bytes) => match self.connections.peer_of(key) {
-                Some(peer) => drop(self.requests.insert(behaviour.requests.send_request(&peer, bytes), id)),
+                Some(peer) => {
+                    drop(self.requests.insert(behaviour.requests.send_request(&peer, bytes), id))
+                }
                 None => (self.sink)(Event::Response(id, None)),
             },
             Command::Respond(Responder(channel, peer), bytes) => {
@@ -45,11 +47,17 @@ impl Driver {
             Command::WantHub(key, addresses) => self.want(key, addresses, true),
             Command::Unwant(key) => {
                 let wanted = peer_id(key).and_then(|peer| self.dialer.0.remove(&peer));
-                wanted.and_then(|wanted| wanted.listener).map(|listener| self.swarm.remove_listener(listener));
+                wanted
+                    .and_then(|wanted| wanted.listener)
+                    .map(|listener| self.swarm.remove_listener(listener));
             }
             Command::Redial => self.dialer.retry_all(),
-            Command::Ban(key, time) => peer_id(key).into_iter().for_each(|peer| self.ban(peer, time)),
-            Command::Unban(key) => drop(peer_id(key).map(|peer| behaviour.blocked.unblock_peer(peer))),
+            Command::Ban(key, time) => {
+                peer_id(key).into_iter().for_each(|peer| self.ban(peer, time))
+            }
+            Command::Unban(key) => {
+                drop(peer_id(key).map(|peer| behaviour.blocked.unblock_peer(peer)))
+            }
         }
     }
 

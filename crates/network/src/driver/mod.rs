@@ -55,7 +55,8 @@ pub async fn start(
     config: &Config,
     sink: impl Fn(Event) + Send + 'static,
 ) -> Result<(Network, Reach), NetworkError> {
-    let keys = Keypair::ed25519_from_bytes(*identity.secret_bytes()).map_err(|error| NetworkError::Setup(error.to_string()))?;
+    let keys = Keypair::ed25519_from_bytes(*identity.secret_bytes())
+        .map_err(|error| NetworkError::Setup(error.to_string()))?;
     let mut swarm = behaviour::swarm(&keys, config)?;
     let sockets = listen::listen(&mut swarm, config)?;
     config.announce.iter().for_each(|address| swarm.add_external_address(address.clone()));
@@ -73,8 +74,14 @@ pub async fn start(
     };
     // One socket on every interface reports its addresses in a burst, so a pause ends the wait.
     loop {
-        let wait = if driver.reach.listening.len() < sockets { ADDRESS_WAIT } else { Duration::from_millis(2) };
-        let Ok(event) = tokio::time::timeout(wait, driver.swarm.select_next_some()).await else { break };
+        let wait = if driver.reach.listening.len() < sockets {
+            ADDRESS_WAIT
+        } else {
+            Duration::from_millis(2)
+        };
+        let Ok(event) = tokio::time::timeout(wait, driver.swarm.select_next_some()).await else {
+            break;
+        };
         driver.handle_event(event);
         if !driver.connections.is_empty() {
             break;

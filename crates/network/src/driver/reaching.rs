@@ -20,11 +20,14 @@ impl Driver {
         let Some(wanted) = self.dialer.0.get(&peer) else { return };
         let mut addresses = wanted.addresses.clone();
         if !wanted.is_hub && !self.is_hub {
-            let circuits: Vec<_> = self.dialer.hubs().filter_map(|(hub, _)| self.circuit(hub)).collect();
+            let circuits: Vec<_> =
+                self.dialer.hubs().filter_map(|(hub, _)| self.circuit(hub)).collect();
             addresses.retain(|known| !circuits.iter().any(|circuit| same_hub(circuit, known)));
             addresses.splice(..0, circuits);
         }
-        let options = DialOpts::peer_id(peer).condition(PeerCondition::DisconnectedAndNotDialing).addresses(addresses);
+        let options = DialOpts::peer_id(peer)
+            .condition(PeerCondition::DisconnectedAndNotDialing)
+            .addresses(addresses);
         match self.swarm.dial(options.build()) {
             Ok(()) => {}
             Err(DialError::DialPeerConditionFalse(_)) => self.dialer.retry(peer),
@@ -34,10 +37,15 @@ impl Driver {
 
     pub(super) fn dial_failed(&mut self, peer: PeerId, error: &DialError) {
         tracing::debug!(%peer, %error, "dial failed");
-        let (Some(wanted), Some(key), None) = (self.dialer.0.get(&peer), key_of(peer), self.connections.route(peer)) else {
+        let (Some(wanted), Some(key), None) =
+            (self.dialer.0.get(&peer), key_of(peer), self.connections.route(peer))
+        else {
             return;
         };
-        if !wanted.is_hub && !self.is_hub && self.dialer.hubs().any(|(hub, _)| self.circuit(hub).is_some()) {
+        if !wanted.is_hub
+            && !self.is_hub
+            && self.dialer.hubs().any(|(hub, _)| self.circuit(hub).is_some())
+        {
             self.swarm.behaviour_mut().kad.get_record(directory::key(peer));
         }
         (self.sink)(Event::Unreachable(key, explain(error).to_owned()));
@@ -46,7 +54,9 @@ impl Driver {
 
     /// Makes a connected hub a way in, a part of the DHT and a judge of this daemon's NAT.
     pub(super) fn use_hub(&mut self, hub: PeerId) {
-        let (Some(circuit), Some(wanted)) = (self.circuit(hub), self.dialer.0.get_mut(&hub)) else { return };
+        let (Some(circuit), Some(wanted)) = (self.circuit(hub), self.dialer.0.get_mut(&hub)) else {
+            return;
+        };
         if !wanted.is_hub || wanted.listener.is_some() {
             return;
         }
@@ -61,7 +71,10 @@ impl Driver {
     }
 
     pub(super) fn listener_closed(&mut self, listener: ListenerId) {
-        let hub = self.dialer.0.iter_mut().find_map(|(&hub, wanted)| wanted.listener.take_if(|id| *id == listener).map(|_| hub));
+        let hub =
+            self.dialer.0.iter_mut().find_map(|(&hub, wanted)| {
+                wanted.listener.take_if(|id| *id == listener).map(|_| hub)
+            });
         hub.into_iter().for_each(|hub| self.dialer.retry(hub));
         self.review_reach();
     }
@@ -75,21 +88,31 @@ impl Driver {
         if wanted.is_some() && !self.is_hub {
             self.dialer.want(peer, addresses.clone(), false);
         }
-        key_of(peer).into_iter().for_each(|key| (self.sink)(Event::Addresses(key, addresses.clone())));
+        key_of(peer)
+            .into_iter()
+            .for_each(|key| (self.sink)(Event::Addresses(key, addresses.clone())));
     }
 
     pub(super) fn review_reach(&mut self) {
         let listeners = self.swarm.listeners().filter(|found| address::is_dialable(found)).cloned();
-        let (mut relayed, mut listening): (Vec<_>, Vec<_>) = listeners.map(address::without_peer).partition(address::is_relayed);
+        let (mut relayed, mut listening): (Vec<_>, Vec<_>) =
+            listeners.map(address::without_peer).partition(address::is_relayed);
         if self.is_hub {
             // A relay gives out only its external addresses, and with none it refuses everyone.
-            listening.iter().filter(|own| !self.reach.listening.contains(own)).for_each(|own| self.swarm.add_external_address(own.clone()));
+            listening
+                .iter()
+                .filter(|own| !self.reach.listening.contains(own))
+                .for_each(|own| self.swarm.add_external_address(own.clone()));
         }
         // A hub may list addresses that only it can use, so each is named as it was reached.
         let circuits = self.dialer.hubs().filter_map(|(hub, _)| self.circuit(hub));
-        relayed = circuits.filter(|circuit| relayed.iter().any(|reserved| same_hub(reserved, circuit))).collect();
+        relayed = circuits
+            .filter(|circuit| relayed.iter().any(|reserved| same_hub(reserved, circuit)))
+            .collect();
         let external = self.swarm.external_addresses().cloned().map(address::without_peer);
-        let external = external.filter(|found| !address::is_relayed(found) && !listening.contains(found)).collect();
+        let external = external
+            .filter(|found| !address::is_relayed(found) && !listening.contains(found))
+            .collect();
         listening.sort();
         relayed.sort();
         let reach = Reach { listening, external, relayed };
@@ -98,8 +121,14 @@ impl Driver {
         }
         self.dialer.retry_all();
         let all = reach.relayed.iter().chain(&reach.external).chain(&reach.listening);
-        let addresses = all.filter(|own| !address::is_loopback(own) || address::is_relayed(own)).take(address::PER_PEER).cloned().collect();
-        if let Some(record) = directory::write(&self.keys, addresses).filter(|_| !reach.relayed.is_empty()) {
+        let addresses = all
+            .filter(|own| !address::is_loopback(own) || address::is_relayed(own))
+            .take(address::PER_PEER)
+            .cloned()
+            .collect();
+        if let Some(record) =
+            directory::write(&self.keys, addresses).filter(|_| !reach.relayed.is_empty())
+        {
             let _ = self.swarm.behaviour_mut().kad.put_record(record, Quorum::One);
         }
         self.reach = reach.clone();
@@ -108,15 +137,21 @@ impl Driver {
 
     pub(super) fn handle_dht(&mut self, event: kad::Event) {
         match event {
-            kad::Event::InboundRequest { request: InboundRequest::PutRecord { record: Some(record), .. } } => {
+            kad::Event::InboundRequest {
+                request: InboundRequest::PutRecord { record: Some(record), .. },
+            } => {
                 let store = self.swarm.behaviour_mut().kad.store_mut();
-                let sequence = |record: &kad::Record| directory::read(record).map(|read| read.seq());
+                let sequence =
+                    |record: &kad::Record| directory::read(record).map(|read| read.seq());
                 let held = store.get(&record.key).and_then(|held| sequence(&held));
                 if sequence(&record).is_some_and(|fresh| Some(fresh) >= held) {
                     let _ = store.put(record);
                 }
             }
-            kad::Event::OutboundQueryProgressed { result: QueryResult::GetRecord(Ok(GetRecordOk::FoundRecord(found))), .. } => {
+            kad::Event::OutboundQueryProgressed {
+                result: QueryResult::GetRecord(Ok(GetRecordOk::FoundRecord(found))),
+                ..
+            } => {
                 if let Some(record) = directory::read(&found.record) {
                     self.found(record.peer_id(), record.addresses().to_vec());
                 }
@@ -134,7 +169,9 @@ impl Driver {
 
 fn same_hub(a: &Multiaddr, b: &Multiaddr) -> bool {
     let hub = |address: &Multiaddr| {
-        address.iter().find_map(|part| if let libp2p::multiaddr::Protocol::P2p(hub) = part { Some(hub) } else { None })
+        address.iter().find_map(|part| {
+            if let libp2p::multiaddr::Protocol::P2p(hub) = part { Some(hub) } else { None }
+        })
     };
     hub(a).is_some() && hub(a) == hub(b)
 }

@@ -6,7 +6,7 @@ use benben_rules::{Position, Refusal, Seat, Setup, SetupError};
 use serde::{Deserialize, Serialize};
 
 use super::{Commitment, Secret};
-use crate::{Access, access, Clock, GameId, Label, Line, Name, PlayerKey, Word};
+use crate::{Access, Clock, GameId, Label, Line, Name, PlayerKey, Word, access};
 
 /// The terms that every player accepts by joining.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -100,7 +100,13 @@ impl Chain {
     }
 
     /// Adds a head after `parent`.
-    pub(super) fn grow(&mut self, parent: SpotId, head: Head, via: Via, position: Position) -> SpotId {
+    pub(super) fn grow(
+        &mut self,
+        parent: SpotId,
+        head: Head,
+        via: Via,
+        position: Position,
+    ) -> SpotId {
         let id = SpotId(self.spots.len());
         let before = &self[parent];
         let mut spot = Spot {
@@ -113,7 +119,9 @@ impl Chain {
         };
         match via {
             Via::Move(_) => (spot.ply, spot.paused) = (spot.ply + 1, false),
-            Via::Takeback(target) => (spot.ply, spot.takebacks) = (self[target].ply, spot.takebacks + 1),
+            Via::Takeback(target) => {
+                (spot.ply, spot.takebacks) = (self[target].ply, spot.takebacks + 1)
+            }
             Via::Draw => spot.to_move = None,
             Via::Pause => spot.paused = true,
             Via::Start | Via::Departure(_) => {}

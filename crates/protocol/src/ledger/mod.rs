@@ -91,7 +91,10 @@ impl Ledger {
     }
 
     /// The ledger of these entries, in any order, as the holder of `own` sees it.
-    pub fn from_entries(mut entries: Vec<Verified>, own: Option<PlayerKey>) -> Result<Self, OfferError> {
+    pub fn from_entries(
+        mut entries: Vec<Verified>,
+        own: Option<PlayerKey>,
+    ) -> Result<Self, OfferError> {
         let offer = entries.iter().position(|entry| entry.game.is_none());
         let mut ledger = Self::new(entries.remove(offer.ok_or(OfferError::NotAnOffer)?))?;
         ledger.own.extend(own);
@@ -255,7 +258,9 @@ pub(crate) fn names(body: &Body) -> impl Iterator<Item = EntryId> {
         Body::Start(start) => others.extend(start.joins.iter().flatten()),
         Body::Ready(ready) => others.push(ready.start),
         Body::Consent(Stance { proposal: Proposal::Takeback(target), .. })
-        | Body::Decline(Stance { proposal: Proposal::Takeback(target), .. }) => others.push(target.entry),
+        | Body::Decline(Stance { proposal: Proposal::Takeback(target), .. }) => {
+            others.push(target.entry)
+        }
         Body::Link(Link { action: Action::Agreed { consents, .. }, .. }) => others.extend(consents),
         _ => {}
     }

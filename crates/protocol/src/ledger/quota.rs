@@ -27,7 +27,8 @@ impl<K: Ord> Tally<K> {
 }
 
 pub(super) fn is_crowded(at_head: &[Verified], entry: &Verified) -> bool {
-    let is_alike = |other: &&Verified| other.author == entry.author && other.body.kind() == entry.body.kind();
+    let is_alike =
+        |other: &&Verified| other.author == entry.author && other.body.kind() == entry.body.kind();
     at_head.iter().filter(is_alike).nth(limits::ENTRIES_PER_HEAD).is_some()
 }
 
@@ -101,8 +102,11 @@ impl Ledger {
         let mut players: Vec<_> = self.joins.values().collect();
         players.sort_by_key(|player| self.is_withdrawn(player));
         for player in players {
-            let room = if player.has_pass { limits::JOINS_WITH_PASS } else { limits::JOINS_WITHOUT_PASS };
-            if by_key.admit(player.key, limits::JOINS_PER_KEY) && by_pass.admit(player.has_pass, room) {
+            let room =
+                if player.has_pass { limits::JOINS_WITH_PASS } else { limits::JOINS_WITHOUT_PASS };
+            if by_key.admit(player.key, limits::JOINS_PER_KEY)
+                && by_pass.admit(player.has_pass, room)
+            {
                 kept.push(player.join);
             }
         }
@@ -134,11 +138,14 @@ fn keep_play(chain: &Chain, walk: &Walk, kept: &mut Vec<EntryId>) {
         kept.push(spot.head.entry);
         // A seal of the result goes first, so that its author cannot bury it under others.
         let result = walk.verdict.outcome.map(|outcome| outcome.winners);
-        let seals_result = |entry: &Verified| matches!(entry.body, Body::Seal(seal) if seal.winners == result);
+        let seals_result =
+            |entry: &Verified| matches!(entry.body, Body::Seal(seal) if seal.winners == result);
         let mut entries: Vec<_> = spot.entries.iter().collect();
         entries.sort_by_key(|entry| (!seals_result(entry), entry.id()));
         let mut tally = Tally::new();
-        entries.retain(|entry| tally.admit((entry.author, entry.body.kind()), limits::ENTRIES_PER_HEAD));
+        entries.retain(|entry| {
+            tally.admit((entry.author, entry.body.kind()), limits::ENTRIES_PER_HEAD)
+        });
         kept.extend(entries.into_iter().map(Verified::id));
     }
     // The nearest decide who backs which branch.

@@ -91,7 +91,8 @@ impl Ledger {
         let mut steps = Vec::new();
         if let Some((chain, walk)) = self.play() {
             let last = walk.verdict.departures.iter().rev();
-            let off_turn = last.take_while(|departure| chain[walk.end].active.contains(departure.seat));
+            let off_turn =
+                last.take_while(|departure| chain[walk.end].active.contains(departure.seat));
             steps.extend(off_turn.map(|departure| Step::Leave(departure.seat)));
             steps.extend(chain.line(walk.end).filter_map(|id| chain[id].step()));
         }
@@ -144,8 +145,14 @@ impl Ledger {
     pub fn sealing_witnesses(&self) -> Vec<PlayerKey> {
         let Some((chain, walk)) = self.play() else { return Vec::new() };
         let result = walk.verdict.outcome.filter(|outcome| outcome.grade != Grade::Disputed);
-        let sealers = result.map(|result| walk::sealers(chain, &walk.path, result)).unwrap_or_default();
-        self.offer().witnesses.iter().copied().filter(|&key| sealers.meets(chain.signer(key))).collect()
+        let sealers =
+            result.map(|result| walk::sealers(chain, &walk.path, result)).unwrap_or_default();
+        self.offer()
+            .witnesses
+            .iter()
+            .copied()
+            .filter(|&key| sealers.meets(chain.signer(key)))
+            .collect()
     }
 
     /// The time that each seat has for its next move, by the times that the links declare.

@@ -90,7 +90,8 @@ impl Sitting {
         let is_drawn = |(seat, _): &(Seat, &Player)| !terms.offer.kept_for.contains_key(seat);
         let (seats, mut players): (Vec<_>, Vec<_>) =
             self.seated().filter(is_drawn).map(|(seat, player)| (seat, player.clone())).unzip();
-        players.sort_by_cached_key(|player| *lot.clone().update(&player.key.0).finalize().as_bytes());
+        players
+            .sort_by_cached_key(|player| *lot.clone().update(&player.key.0).finalize().as_bytes());
         for (seat, player) in seats.into_iter().zip(players) {
             self.players[seat.index()] = Some(player);
         }

@@ -71,7 +71,8 @@ impl Chain {
     /// A seat's consent to a proposal at this head.
     pub(crate) fn consent(&self, at: SpotId, seat: Seat, proposal: Proposal) -> Option<EntryId> {
         let wanted = Body::Consent(Stance { head: self[at].head, proposal });
-        let is_it = |entry: &&Verified| entry.body == wanted && self.signer(entry.author) == seat.into();
+        let is_it =
+            |entry: &&Verified| entry.body == wanted && self.signer(entry.author) == seat.into();
         self[at].entries.iter().find(is_it).map(Verified::id)
     }
 
@@ -86,7 +87,13 @@ impl Chain {
         self.position(if let Via::Takeback(target) = via { target } else { at })
     }
 
-    fn add_link(&mut self, at: SpotId, author: Signers, id: EntryId, link: &Link) -> Result<(), Invalid> {
+    fn add_link(
+        &mut self,
+        at: SpotId,
+        author: Signers,
+        id: EntryId,
+        link: &Link,
+    ) -> Result<(), Invalid> {
         let mover = self[at].to_move.ok_or(Invalid::GameOver)?;
         if author != mover.into() {
             return Err(Invalid::OutOfTurn(mover));

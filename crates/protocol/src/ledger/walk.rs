@@ -131,7 +131,8 @@ impl Walker {
         let ended_by = match (spot.to_move, spot.via) {
             _ if forked => Some(EndedBy::Dispute),
             (None, Via::Draw) => Some(EndedBy::Agreement),
-            (None, Via::Departure(_)) => match self.departures.last().and_then(|last| last.timeout) {
+            (None, Via::Departure(_)) => match self.departures.last().and_then(|last| last.timeout)
+            {
                 Some(_) => Some(EndedBy::Timeout),
                 None => Some(EndedBy::Resignation),
             },
@@ -156,7 +157,8 @@ impl Walker {
             paused: spot.paused,
             departures: self.departures,
             outcome,
-            sealed_by: result.map_or(SeatSet::EMPTY, |result| sealers(chain, &path, result).seats()),
+            sealed_by: result
+                .map_or(SeatSet::EMPTY, |result| sealers(chain, &path, result).seats()),
             signed_twice: self.signed_twice.seats(),
         };
         Walk { verdict, position, path, end, bound: self.bound, silent: self.silent }

@@ -54,7 +54,9 @@ pub enum Cause {
     OutOfOrder,
     #[error("the id is not that of the offer")]
     WrongId,
-    #[error("the summary has {field} {stated}, but the entries give {found}: one was dropped or the summary was changed")]
+    #[error(
+        "the summary has {field} {stated}, but the entries give {found}: one was dropped or the summary was changed"
+    )]
     Summary { field: &'static str, stated: String, found: String },
 }
 
@@ -102,10 +104,12 @@ pub fn read(text: &str, signatures: Signatures) -> Result<Ledger, RecordError> {
     let ledger = match signatures {
         Signatures::All => replay(entries, Signatures::All)?,
         // A changed link shows only as a gap further on, so the full check names the fault.
-        Signatures::Covering => match replay(entries, signatures).ok().filter(covering_signatures_hold) {
-            Some(ledger) => ledger,
-            None => return read(text, Signatures::All),
-        },
+        Signatures::Covering => {
+            match replay(entries, signatures).ok().filter(covering_signatures_hold) {
+                Some(ledger) => ledger,
+                None => return read(text, Signatures::All),
+            }
+        }
     };
     if record.id != ledger.id() {
         return Err(RecordError { ply: Some(0), entry: None, cause: Cause::WrongId });
@@ -165,12 +169,18 @@ fn replay(entries: Vec<Signed>, signatures: Signatures) -> Result<Ledger, Record
     Ok(ledger)
 }
 
-fn add(ledger: &mut Ledger, entry: &Verified, last: Option<Mark>, later: &[Signed]) -> Result<Mark, Cause> {
+fn add(
+    ledger: &mut Ledger,
+    entry: &Verified,
+    last: Option<Mark>,
+    later: &[Signed],
+) -> Result<Mark, Cause> {
     match ledger.insert(entry) {
         Ok(mark) => mark.filter(|&mark| Some(mark) > last).ok_or(Cause::OutOfOrder),
         Err(Rejection::Invalid(fault)) => Err(fault.into()),
         Err(Rejection::Missing) => {
-            let missing: Vec<EntryId> = names(&entry.body).filter(|&id| !ledger.holds(id)).collect();
+            let missing: Vec<EntryId> =
+                names(&entry.body).filter(|&id| !ledger.holds(id)).collect();
             let comes_later = |other: &Signed| match other.body {
                 Body::Ready(_) => missing.is_empty(),
                 _ => missing.contains(&other.id()),
@@ -201,7 +211,9 @@ fn check_summary(stated: &Summary, found: &Summary) -> Result<(), RecordError> {
     let (ply, difference) = if stated.moves == found.moves {
         (agreed, stated.difference(found))
     } else {
-        let show = |summary: &Summary| summary.moves.get(agreed).map_or("none".to_owned(), ToString::to_string);
+        let show = |summary: &Summary| {
+            summary.moves.get(agreed).map_or("none".to_owned(), ToString::to_string)
+        };
         (agreed + 1, Some(("the move", show(stated), show(found))))
     };
     let (field, stated, found) = difference.unwrap_or_default();

@@ -13,7 +13,10 @@ const ASKING_TIME: Millis = Millis::seconds(3);
 pub(super) enum Caution {
     Clear,
     /// With no deadline, a doubtful home is still waiting for its first answer.
-    Asking { deadline: Option<Millis>, answered: BTreeSet<PlayerKey> },
+    Asking {
+        deadline: Option<Millis>,
+        answered: BTreeSet<PlayerKey>,
+    },
 }
 
 impl Caution {
@@ -84,7 +87,9 @@ impl Table {
 
     /// The signing guard: one link on a head, and none after resigning.
     pub(super) fn guard(&self, key: PlayerKey, body: &Body) -> Result<(), Refused> {
-        let (Body::Link(link), Some((chain, _))) = (body, self.ledger.play()) else { return Ok(()) };
+        let (Body::Link(link), Some((chain, _))) = (body, self.ledger.play()) else {
+            return Ok(());
+        };
         if self.has_resigned(key) {
             return Err(Refused::Resigned);
         }

@@ -7,10 +7,17 @@ use crate::{Blob, Name, Now, PlayerKey, Status, Text, limits};
 
 impl Table {
     /// Says something, as the person whom [`Self::my_seat`] gives or else as `name`.
-    pub fn say(&mut self, now: Now, name: Name, audience: Audience, text: Text) -> Result<(), Refused> {
+    pub fn say(
+        &mut self,
+        now: Now,
+        name: Name,
+        audience: Audience,
+        text: Text,
+    ) -> Result<(), Refused> {
         self.now = now;
         let player = self.my_seat().and_then(|seat| self.ledger.player(seat));
-        let (key, name) = player.map_or((self.me.key(), name), |player| (player.key, player.name.clone()));
+        let (key, name) =
+            player.map_or((self.me.key(), name), |player| (player.key, player.name.clone()));
         let chat = self.ledger.chat();
         if chat.iter().filter(|(entry, _)| entry.author == key).count() >= limits::CHATS {
             return Err(Refused::ChatFull);
@@ -30,13 +37,18 @@ impl Table {
         match &chat.speech {
             Speech::Table(text) => Some((Audience::Table, text.clone())),
             Speech::Watchers(text) => {
-                let is_playing = self.my_seat().is_some() && self.ledger.status() == Status::Playing;
-                (!is_playing || self.is_local(entry.author)).then(|| (Audience::Watchers, text.clone()))
+                let is_playing =
+                    self.my_seat().is_some() && self.ledger.status() == Status::Playing;
+                (!is_playing || self.is_local(entry.author))
+                    .then(|| (Audience::Watchers, text.clone()))
             }
             Speech::Team { keys, text } => {
-                let (me, wrapped) = self.local_people().find_map(|(_, player)| self.identity(player.key).zip(keys.get(&player.key)))?;
+                let (me, wrapped) = self
+                    .local_people()
+                    .find_map(|(_, player)| self.identity(player.key).zip(keys.get(&player.key)))?;
                 let context = &entry.author.0;
-                let key = Cipher::new(&me.shared_secret(&entry.author)?).decrypt(context, &wrapped.0)?;
+                let key =
+                    Cipher::new(&me.shared_secret(&entry.author)?).decrypt(context, &wrapped.0)?;
                 let text = Cipher::new(&key.try_into().ok()?).decrypt(context, &text.0)?;
                 Some((Audience::Team, String::from_utf8(text).ok()?.try_into().ok()?))
             }
@@ -47,12 +59,15 @@ impl Table {
         let (me, text) = (self.identity(author)?, text.as_str().as_bytes());
         let side_of = |seat| self.ledger.position().side(seat);
         let side = side_of(self.ledger.verdict().and(self.ledger.seat_of(author))?);
-        let key = me.derive("benben/team-chat/1", &[&self.ledger.id().0, &number.to_le_bytes(), text]);
+        let key =
+            me.derive("benben/team-chat/1", &[&self.ledger.id().0, &number.to_le_bytes(), text]);
         let wrap = |reader: PlayerKey| {
             Some((reader, Blob(Cipher::new(&me.shared_secret(&reader)?).encrypt(&author.0, &key))))
         };
         let team = self.ledger.seated().filter(|&(seat, _)| side_of(seat) == side);
-        let keys: std::collections::BTreeMap<_, _> = team.filter_map(|(_, player)| wrap(player.key)).collect();
-        (keys.len() > 1).then(|| Speech::Team { keys, text: Blob(Cipher::new(&key).encrypt(&author.0, text)) })
+        let keys: std::collections::BTreeMap<_, _> =
+            team.filter_map(|(_, player)| wrap(player.key)).collect();
+        (keys.len() > 1)
+            .then(|| Speech::Team { keys, text: Blob(Cipher::new(&key).encrypt(&author.0, text)) })
     }
 }

@@ -24,17 +24,22 @@ impl Table {
     pub fn delivery(&self) -> Option<Delivery> {
         let (chain, _) = self.ledger.play()?;
         let link = self.last_link()?;
-        let mut others = self.ledger.seated().filter(|(_, player)| !self.is_local(player.key)).peekable();
+        let mut others =
+            self.ledger.seated().filter(|(_, player)| !self.is_local(player.key)).peekable();
         others.peek()?;
         let holds = |head: &Head| chain.find(*head).is_some_and(|at| chain.follows(at, link));
         let has_it = |daemon| self.receipts.get(&daemon).is_some_and(holds);
-        Some(if others.any(|(seat, player)| chain[link].endorsers.meets(seat.into()) || has_it(player.daemon)) {
-            Delivery::Delivered
-        } else if self.notes.held_by_hub.as_ref().is_some_and(holds) {
-            Delivery::AtHub
-        } else {
-            Delivery::Local
-        })
+        Some(
+            if others.any(|(seat, player)| {
+                chain[link].endorsers.meets(seat.into()) || has_it(player.daemon)
+            }) {
+                Delivery::Delivered
+            } else if self.notes.held_by_hub.as_ref().is_some_and(holds) {
+                Delivery::AtHub
+            } else {
+                Delivery::Local
+            },
+        )
     }
 
     /// Whether a connected peer was found to hold all that this daemon has signed.
@@ -44,13 +49,20 @@ impl Table {
 
     /// Whether the game has ended and nobody needs anything more from this daemon.
     pub fn is_settled(&self) -> bool {
-        let has_all = |daemon| self.is_in_step_with(daemon) || self.notes.hubs.iter().any(|&hub| self.is_in_step_with(hub));
+        let has_all = |daemon| {
+            self.is_in_step_with(daemon)
+                || self.notes.hubs.iter().any(|&hub| self.is_in_step_with(hub))
+        };
         match (self.ledger.status(), self.ledger.verdict()) {
             (Status::Cancelled, _) => true,
-            (Status::Finished, Some(verdict)) if verdict.to_move.is_none() && self.contestable().is_none() => {
+            (Status::Finished, Some(verdict))
+                if verdict.to_move.is_none() && self.contestable().is_none() =>
+            {
                 self.channel.is_none()
                     || self.ledger.seated().all(|(seat, player)| {
-                        self.is_local(player.key) || verdict.sealed_by.contains(seat) || has_all(player.daemon)
+                        self.is_local(player.key)
+                            || verdict.sealed_by.contains(seat)
+                            || has_all(player.daemon)
                     })
             }
             _ => false,

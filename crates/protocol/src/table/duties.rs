@@ -26,14 +26,17 @@ impl Table {
         }
         let is_bound = |sitting: &&Sitting| sitting.secrets.keys().any(|&key| self.is_local(key));
         let sitting = self.ledger.sittings().find(is_bound).or_else(|| {
-            self.ledger.sittings().find(|sitting| sitting.seated().any(|(_, player)| self.is_local(player.key)))
+            self.ledger
+                .sittings()
+                .find(|sitting| sitting.seated().any(|(_, player)| self.is_local(player.key)))
         })?;
         sitting.seated().find_map(|(_, player)| {
             let identity = self.identity(player.key)?;
             if sitting.secrets.contains_key(&player.key) || self.ledger.is_withdrawn(player) {
                 return None;
             }
-            let mut secrets = (0..limits::JOINS_PER_KEY).map(|earlier| self.secret(identity, earlier));
+            let mut secrets =
+                (0..limits::JOINS_PER_KEY).map(|earlier| self.secret(identity, earlier));
             let secret = secrets.find(|secret| secret.commitment() == player.commitment)?;
             Some((player.key, Body::Ready(Ready { start: sitting.start, secret })))
         })

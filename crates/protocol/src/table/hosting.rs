@@ -30,7 +30,12 @@ type Claim<'a> = (&'a Player, Option<Seat>);
 
 impl Table {
     /// Asks for a seat. Asking again for the owner changes nothing.
-    pub fn join(&mut self, now: Now, applicant: Applicant, wish: Option<Seat>) -> Result<(), Refused> {
+    pub fn join(
+        &mut self,
+        now: Now,
+        applicant: Applicant,
+        wish: Option<Seat>,
+    ) -> Result<(), Refused> {
         self.now = now;
         let (identity, name, bot) = match applicant {
             Applicant::Me(name) => (self.me.clone(), name, None),
@@ -38,8 +43,11 @@ impl Table {
             Applicant::Bot(name, level) => (self.new_companion()?, name, Some(level)),
         };
         let key = identity.key();
-        let is_waiting = self.ledger.start().is_none() && self.ledger.applicants().any(|player| player.key == key);
-        if self.ledger.seat_of(key).is_some() || (is_waiting && self.ledger.status() == Status::Open) {
+        let is_waiting = self.ledger.start().is_none()
+            && self.ledger.applicants().any(|player| player.key == key);
+        if self.ledger.seat_of(key).is_some()
+            || (is_waiting && self.ledger.status() == Status::Open)
+        {
             return Ok(());
         }
         self.check_joinable(key, wish)?;
@@ -92,7 +100,8 @@ impl Table {
         }
         let join = player.join;
         let fits = |seat| self.plan_with(player, seat).map(|_| seat);
-        let seat = if seat.is_some() { fits(seat) } else { fits(player.wish).or_else(|_| fits(None)) }?;
+        let seat =
+            if seat.is_some() { fits(seat) } else { fits(player.wish).or_else(|_| fits(None)) }?;
         match self.notes.admitted.iter_mut().find(|admission| admission.join == join) {
             Some(admission) => admission.seat = seat,
             None => self.notes.admitted.push(Admission { join, seat }),
@@ -118,9 +127,13 @@ impl Table {
         let may_shrink = offer.waiting_room && offer.opening.is_none();
         let seats = if may_shrink { offer.setup(claims.len())?.players() } else { offer.players };
         // Seats close up, and a wish for one that is gone no longer counts.
-        let claims: Vec<_> = claims.into_iter().map(|(player, seat)| (player, seat.filter(|seat| seat.0 < seats))).collect();
+        let claims: Vec<_> = claims
+            .into_iter()
+            .map(|(player, seat)| (player, seat.filter(|seat| seat.0 < seats)))
+            .collect();
         let start = self.start_from(&self.plan(&claims, seats)?);
-        let start = start.ok_or_else(|| Refused::CannotStart("a seat is still empty".to_owned()))?;
+        let start =
+            start.ok_or_else(|| Refused::CannotStart("a seat is still empty".to_owned()))?;
         self.act(self.me.key(), start)
     }
 
@@ -153,8 +166,13 @@ impl Table {
     /// Starts when the seats are full, and else turns away whoever could not be admitted.
     pub(super) fn host_duty(&self) -> Option<(PlayerKey, Body)> {
         self.check_hosting().ok()?;
-        let start = self.start_from(&self.seating_plan()).filter(|_| !self.ledger.offer().waiting_room);
-        let misfit = || self.unprompted().next().map(|player| Body::Withdraw(Withdraw { join: Some(player.join) }));
+        let start =
+            self.start_from(&self.seating_plan()).filter(|_| !self.ledger.offer().waiting_room);
+        let misfit = || {
+            self.unprompted()
+                .next()
+                .map(|player| Body::Withdraw(Withdraw { join: Some(player.join) }))
+        };
         Some((self.me.key(), start.or_else(misfit)?))
     }
 
@@ -188,16 +206,29 @@ impl Table {
         match wish {
             _ if kept.is_some() && wish.is_none_or(|wish| Some(wish) == kept) => Ok(()),
             Some(_) if offer.seating == Seating::Random => Err(Refused::SeatsAreDrawn),
-            Some(seat) if kept.is_some() || offer.kept_for.contains_key(&seat) || !in_play.contains(seat) => {
+            Some(seat)
+                if kept.is_some()
+                    || offer.kept_for.contains_key(&seat)
+                    || !in_play.contains(seat) =>
+            {
                 Err(Refused::SeatTaken(seat))
             }
             _ if offer.waiting_room => Ok(()),
-            Some(seat) if self.ledger.applicants().any(|other| other.has_pass && other.wish == wish) => {
+            Some(seat)
+                if self.ledger.applicants().any(|other| other.has_pass && other.wish == wish) =>
+            {
                 Err(Refused::SeatTaken(seat))
             }
             _ => {
-                let others = self.ledger.applicants().filter(|other| other.has_pass && self.kept_seat(other.key).is_none());
-                if offer.kept_for.len() + others.count() < in_play.len() { Ok(()) } else { Err(Refused::Full) }
+                let others = self
+                    .ledger
+                    .applicants()
+                    .filter(|other| other.has_pass && self.kept_seat(other.key).is_none());
+                if offer.kept_for.len() + others.count() < in_play.len() {
+                    Ok(())
+                } else {
+                    Err(Refused::Full)
+                }
             }
         }
     }
@@ -234,7 +265,11 @@ impl Table {
         self.notes.admitted.iter().filter_map(claim).collect()
     }
 
-    fn plan_with<'a>(&'a self, player: &'a Player, seat: Option<Seat>) -> Result<Vec<Option<&'a Player>>, Refused> {
+    fn plan_with<'a>(
+        &'a self,
+        player: &'a Player,
+        seat: Option<Seat>,
+    ) -> Result<Vec<Option<&'a Player>>, Refused> {
         if self.ledger.offer().witnesses.contains(&player.key) {
             return Err(Refused::Witness);
         }
@@ -245,7 +280,11 @@ impl Table {
     }
 
     /// Gives out kept seats and wishes first, and then the rest in order of arrival.
-    fn plan<'a>(&self, claims: &[Claim<'a>], seats: u8) -> Result<Vec<Option<&'a Player>>, Refused> {
+    fn plan<'a>(
+        &self,
+        claims: &[Claim<'a>],
+        seats: u8,
+    ) -> Result<Vec<Option<&'a Player>>, Refused> {
         let offer = self.ledger.offer();
         let mut plan = vec![None; seats.into()];
         let is_free = |plan: &[Option<&Player>], seat: Seat, key| {
@@ -254,7 +293,10 @@ impl Table {
                 && offer.kept_for.get(&seat).is_none_or(|&kept| kept == key)
         };
         let wanted = |&(player, seat): &Claim<'a>| {
-            (player, self.kept_seat(player.key).or(seat.filter(|_| offer.seating == Seating::InOrder)))
+            (
+                player,
+                self.kept_seat(player.key).or(seat.filter(|_| offer.seating == Seating::InOrder)),
+            )
         };
         let mut claims: Vec<_> = claims.iter().map(wanted).collect();
         claims.sort_by_key(|(_, seat)| seat.is_none());
@@ -262,7 +304,10 @@ impl Table {
             let seat = match seat {
                 Some(seat) if is_free(&plan, seat, player.key) => seat,
                 Some(seat) => return Err(Refused::SeatTaken(seat)),
-                None => (0..seats).map(Seat).find(|&seat| is_free(&plan, seat, player.key)).ok_or(Refused::Full)?,
+                None => (0..seats)
+                    .map(Seat)
+                    .find(|&seat| is_free(&plan, seat, player.key))
+                    .ok_or(Refused::Full)?,
             };
             plan[seat.index()] = Some(player);
         }
@@ -271,7 +316,8 @@ impl Table {
 
     /// The start for a plan, if the plan fills every seat in play.
     fn start_from(&self, plan: &[Option<&Player>]) -> Option<Body> {
-        let mut in_play = self.ledger.position().active().iter().filter_map(|seat| plan.get(seat.index()));
+        let mut in_play =
+            self.ledger.position().active().iter().filter_map(|seat| plan.get(seat.index()));
         let joins = plan.iter().map(|player| player.map(|player| player.join)).collect();
         (!plan.is_empty() && in_play.all(Option::is_some)).then_some(Body::Start(Start { joins }))
     }

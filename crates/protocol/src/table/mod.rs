@@ -32,7 +32,9 @@ use timing::Timer;
 
 use crate::entry::{Body, EntryError, Head, Offer, Secret, Verified};
 use crate::ledger::Extension;
-use crate::{Access, Channel, Identity, Invalid, Ledger, Millis, Now, OfferError, Player, PlayerKey, limits};
+use crate::{
+    Access, Channel, Identity, Invalid, Ledger, Millis, Now, OfferError, Player, PlayerKey, limits,
+};
 
 /// What the driver must do. Everything to be stored must be durable before any later effect, or
 /// any answer from [`Table::handle_question`], leaves the computer.
@@ -128,14 +130,24 @@ impl Table {
     }
 
     /// Opens the table of a game that this daemon has not stored.
-    pub fn open(me: Identity, offer: Verified, access: Option<Access>, now: Now) -> Result<Self, OfferError> {
+    pub fn open(
+        me: Identity,
+        offer: Verified,
+        access: Option<Access>,
+        now: Now,
+    ) -> Result<Self, OfferError> {
         let mut table = Self::new(me, Ledger::new(offer.clone())?, Notes::new(access), now);
         table.effects.extend([Effect::Store(offer), Effect::Remember, Effect::Changed]);
         Ok(table)
     }
 
     /// Opens a stored game. It signs nothing until it has had a chance to ask the game's peers.
-    pub fn load(me: Identity, entries: Vec<Verified>, notes: Notes, now: Now) -> Result<Self, OfferError> {
+    pub fn load(
+        me: Identity,
+        entries: Vec<Verified>,
+        notes: Notes,
+        now: Now,
+    ) -> Result<Self, OfferError> {
         let ledger = Ledger::from_entries(entries, Some(me.key()))?;
         let mut table = Self::new(me, ledger, notes, now);
         table.begin_caution();
@@ -215,7 +227,10 @@ impl Table {
 
     /// When [`Self::handle_time`] next has something to do, by the steady clock.
     pub fn next_wake(&self) -> Option<Millis> {
-        [self.next_question(), self.caution.deadline(), self.next_alarm()].into_iter().flatten().min()
+        [self.next_question(), self.caution.deadline(), self.next_alarm()]
+            .into_iter()
+            .flatten()
+            .min()
     }
 
     /// Hands over what is to be done, in order.
@@ -255,13 +270,16 @@ impl Table {
 
     /// Companions' keys are derived, so a restored home finds them again in the joins.
     fn companion(&self, index: u8) -> Identity {
-        Identity::from_secret(&self.me.derive("benben/companion/1", &[&self.ledger.id().0, &[index]]))
+        Identity::from_secret(
+            &self.me.derive("benben/companion/1", &[&self.ledger.id().0, &[index]]),
+        )
     }
 
     fn find_companions(&mut self) {
         let me = self.me.key();
         let is_unknown = |player: &&Player| player.daemon == me && !self.is_local(player.key);
-        let unknown: Vec<_> = self.ledger.joins().filter(is_unknown).map(|player| player.key).collect();
+        let unknown: Vec<_> =
+            self.ledger.joins().filter(is_unknown).map(|player| player.key).collect();
         if unknown.is_empty() {
             return;
         }

@@ -102,23 +102,25 @@ impl Table {
     /// Takes in a message from the game's topic.
     pub fn handle_gossip(&mut self, now: Now, from: PlayerKey, bytes: &[u8]) -> Relay {
         self.now = now;
-        let Some(Ok(signed)) = self.channel.as_ref().map(|channel| channel.unwrap_entry(bytes)) else {
+        let Some(Ok(signed)) = self.channel.as_ref().map(|channel| channel.unwrap_entry(bytes))
+        else {
             return self.blame(from, Offence::Garbled);
         };
         let id = signed.id();
         if self.ledger.holds(id) {
             return Relay::Ignore;
         }
-        let relay = match signed.verify().map_err(Offence::from).and_then(|entry| self.take(vec![entry])) {
-            Err(offence) => self.blame(from, offence),
-            Ok(()) if self.ledger.holds(id) => Relay::Forward,
-            Ok(()) => {
-                if let Some(peer) = self.meet(from) {
-                    peer.ask_by(now.steady);
+        let relay =
+            match signed.verify().map_err(Offence::from).and_then(|entry| self.take(vec![entry])) {
+                Err(offence) => self.blame(from, offence),
+                Ok(()) if self.ledger.holds(id) => Relay::Forward,
+                Ok(()) => {
+                    if let Some(peer) = self.meet(from) {
+                        peer.ask_by(now.steady);
+                    }
+                    Relay::Ignore
                 }
-                Relay::Ignore
-            }
-        };
+            };
         self.advance();
         relay
     }
@@ -148,12 +150,16 @@ impl Table {
     /// Takes in the answer to an [`Effect::Ask`], or `None` if it failed.
     pub fn handle_answer(&mut self, now: Now, from: PlayerKey, bytes: Option<&[u8]>) {
         self.now = now;
-        let Some(asked) = self.peers.get_mut(&from).and_then(|peer| peer.asked.take()) else { return };
-        let message = bytes.zip(self.channel.as_ref()).map(|(bytes, channel)| channel.unwrap(from, bytes));
+        let Some(asked) = self.peers.get_mut(&from).and_then(|peer| peer.asked.take()) else {
+            return;
+        };
+        let message =
+            bytes.zip(self.channel.as_ref()).map(|(bytes, channel)| channel.unwrap(from, bytes));
         let answered = match message {
-            Some(Ok(Message::Answer(answer))) if answer.nonce == nonce(asked) => {
-                self.take_answer(from, asked, answer).map_err(|offence| self.blame(from, offence)).is_ok()
-            }
+            Some(Ok(Message::Answer(answer))) if answer.nonce == nonce(asked) => self
+                .take_answer(from, asked, answer)
+                .map_err(|offence| self.blame(from, offence))
+                .is_ok(),
             _ => false,
         };
         if let Some(peer) = self.peers.get_mut(&from).filter(|_| !answered) {
@@ -221,8 +227,13 @@ impl Table {
             }
         }
         if report.evicted > 0 {
-            let authors: BTreeSet<_> = entries.iter().filter(|entry| !self.ledger.holds(entry.id())).map(|entry| entry.author).collect();
-            self.effects.extend(authors.into_iter().map(|author| Effect::Blame(author, Offence::Flood)));
+            let authors: BTreeSet<_> = entries
+                .iter()
+                .filter(|entry| !self.ledger.holds(entry.id()))
+                .map(|entry| entry.author)
+                .collect();
+            self.effects
+                .extend(authors.into_iter().map(|author| Effect::Blame(author, Offence::Flood)));
         }
         Ok(())
     }
@@ -267,7 +278,10 @@ impl Table {
                     is_echo: peer.is_echo,
                     head,
                 };
-                self.effects.push(Effect::Ask(key, channel.wrap(self.me.key(), &Message::Question(question))));
+                self.effects.push(Effect::Ask(
+                    key,
+                    channel.wrap(self.me.key(), &Message::Question(question)),
+                ));
             }
         }
     }

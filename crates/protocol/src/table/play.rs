@@ -24,12 +24,15 @@ impl Table {
     pub fn play(&mut self, now: Now, mv: Move<'_>) -> Result<(), Refused> {
         self.now = now;
         let (_, walk) = self.under_way()?;
-        let contest = self.contestable().filter(|_| mv.ply.is_none_or(|ply| ply == walk.verdict.ply));
+        let contest =
+            self.contestable().filter(|_| mv.ply.is_none_or(|ply| ply == walk.verdict.ply));
         if let Some(asked) = mv.ply.filter(|&asked| asked != walk.verdict.ply) {
             let stale = Refused::StalePly { asked, ply: walk.verdict.ply };
             return if self.was_played(asked, mv.text) { Ok(()) } else { Err(stale) };
         }
-        let (head, seat) = contest.or(walk.verdict.to_move.map(|seat| (walk.verdict.head, seat))).ok_or(Refused::Over)?;
+        let (head, seat) = contest
+            .or(walk.verdict.to_move.map(|seat| (walk.verdict.head, seat)))
+            .ok_or(Refused::Over)?;
         let mover = self.ledger.player(seat).ok_or(Refused::NotSeated)?;
         if !self.is_local(mover.key) || mover.bot.is_some() {
             return Err(match self.local_people().next() {
@@ -45,14 +48,21 @@ impl Table {
         let verdict = self.ledger.verdict()?;
         let seat = verdict.to_move?;
         let bot = self.ledger.player(seat).filter(|player| self.is_local(player.key))?.bot?;
-        (self.check_caution().is_ok() && self.check_unbound(seat).is_ok()).then_some((verdict.head, bot))
+        (self.check_caution().is_ok() && self.check_unbound(seat).is_ok())
+            .then_some((verdict.head, bot))
     }
 
     /// Plays what a bot chose at `head`, or resigns for it. A choice that is stale is dropped.
-    pub fn play_for_bot(&mut self, now: Now, head: Head, choice: Option<&str>) -> Result<(), Refused> {
+    pub fn play_for_bot(
+        &mut self,
+        now: Now,
+        head: Head,
+        choice: Option<&str>,
+    ) -> Result<(), Refused> {
         self.now = now;
         let seat = self.ledger.verdict().and_then(|verdict| verdict.to_move);
-        let Some(seat) = seat.filter(|_| self.bot_to_move().is_some_and(|(at, _)| at == head)) else {
+        let Some(seat) = seat.filter(|_| self.bot_to_move().is_some_and(|(at, _)| at == head))
+        else {
             return Ok(());
         };
         match choice {
@@ -66,7 +76,8 @@ impl Table {
         self.now = now;
         self.under_way()?;
         let seat = seat.or_else(|| self.my_seat()).ok_or(Refused::NotSeated)?;
-        let (_, player) = self.local_people().find(|(local, _)| *local == seat).ok_or(Refused::NotSeated)?;
+        let (_, player) =
+            self.local_people().find(|(local, _)| *local == seat).ok_or(Refused::NotSeated)?;
         if self.has_resigned(player.key) { Ok(()) } else { self.sign_resignation(seat) }
     }
 
@@ -74,7 +85,9 @@ impl Table {
     /// owner's.
     pub fn my_seat(&self) -> Option<Seat> {
         let to_move = self.ledger.verdict().and_then(|verdict| verdict.to_move);
-        let rank = |(seat, player): &(Seat, &Player)| (Some(*seat) != to_move, player.key != self.me.key());
+        let rank = |(seat, player): &(Seat, &Player)| {
+            (Some(*seat) != to_move, player.key != self.me.key())
+        };
         self.local_people().min_by_key(rank).map(|(seat, _)| seat)
     }
 
@@ -112,7 +125,12 @@ impl Table {
             return Err(Refused::NeedsConfirmation);
         }
         let word = position.play(mv.text)?.parse().map_err(|_| Invalid::Spelling)?;
-        let link = Link { head, action: Action::Move(word), digest: position.digest(), spent_ms: self.spent() };
+        let link = Link {
+            head,
+            action: Action::Move(word),
+            digest: position.digest(),
+            spent_ms: self.spent(),
+        };
         let key = self.ledger.player(seat).ok_or(Refused::NotSeated)?.key;
         self.act(key, Body::Link(link))
     }
@@ -131,8 +149,10 @@ impl Table {
         for step in self.ledger.steps() {
             match step {
                 Step::Move(word) if moves == ply => {
-                    let is_mine = self.local_people().any(|(seat, _)| Some(seat) == position.to_move());
-                    return is_mine && position.play(text).is_ok_and(|played| played == word.as_str());
+                    let is_mine =
+                        self.local_people().any(|(seat, _)| Some(seat) == position.to_move());
+                    return is_mine
+                        && position.play(text).is_ok_and(|played| played == word.as_str());
                 }
                 _ if step.apply(&mut position).is_err() => break,
                 _ => moves += u32::from(step.as_move().is_some()),

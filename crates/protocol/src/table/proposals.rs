@@ -38,13 +38,16 @@ pub struct Pending {
 impl Table {
     /// The proposals at the present head.
     pub fn proposals(&self) -> Vec<Pending> {
-        let Some((chain, walk)) = self.ledger.play().filter(|(_, walk)| walk.verdict.to_move.is_some()) else {
+        let Some((chain, walk)) =
+            self.ledger.play().filter(|(_, walk)| walk.verdict.to_move.is_some())
+        else {
             return Vec::new();
         };
         let mut stances = BTreeMap::<Proposal, [SeatSet; 2]>::new();
         for entry in &chain[walk.end].entries {
             let (Body::Consent(stance) | Body::Decline(stance)) = &entry.body else { continue };
-            let seats = &mut stances.entry(stance.proposal).or_default()[usize::from(matches!(entry.body, Body::Decline(_)))];
+            let seats = &mut stances.entry(stance.proposal).or_default()
+                [usize::from(matches!(entry.body, Body::Decline(_)))];
             *seats = self.ledger.seat_of(entry.author).map_or(*seats, |seat| seats.with(seat));
         }
         let pending = |(proposal, [agreed, declined]): (Proposal, [SeatSet; 2])| {
@@ -53,7 +56,13 @@ impl Table {
                 Proposal::Takeback(head) => chain.find(head).map(|id| chain[id].ply),
                 _ => None,
             };
-            Pending { proposal, ply, agreed, declined, waiting_on: silent.filter(|_| declined.is_empty()).collect() }
+            Pending {
+                proposal,
+                ply,
+                agreed,
+                declined,
+                waiting_on: silent.filter(|_| declined.is_empty()).collect(),
+            }
         };
         stances.into_iter().map(pending).collect()
     }
@@ -61,7 +70,9 @@ impl Table {
     /// The proposals that a person at this computer has yet to answer.
     pub fn unanswered(&self) -> Vec<Pending> {
         let mut proposals = self.proposals();
-        proposals.retain(|pending| self.local_people().any(|(seat, _)| pending.waiting_on.contains(seat)));
+        proposals.retain(|pending| {
+            self.local_people().any(|(seat, _)| pending.waiting_on.contains(seat))
+        });
         proposals
     }
 
@@ -123,9 +134,13 @@ impl Table {
         let verdict = self.ledger.verdict()?;
         self.proposals().into_iter().take(limits::ENTRIES_PER_HEAD).find_map(|pending| {
             let (_, player) = self.local_seats().find(|&(seat, player)| {
-                pending.waiting_on.contains(seat) && (player.bot.is_some() || verdict.resigning.contains(seat))
+                pending.waiting_on.contains(seat)
+                    && (player.bot.is_some() || verdict.resigning.contains(seat))
             })?;
-            Some((player.key, Body::Consent(Stance { head: verdict.head, proposal: pending.proposal })))
+            Some((
+                player.key,
+                Body::Consent(Stance { head: verdict.head, proposal: pending.proposal }),
+            ))
         })
     }
 
@@ -133,8 +148,10 @@ impl Table {
     pub(super) fn agreement_duty(&self) -> Option<(PlayerKey, Body)> {
         let (chain, walk) = self.ledger.play()?;
         let seat: Seat = walk.verdict.to_move.filter(|&seat| self.check_unbound(seat).is_ok())?;
-        let key = self.ledger.player(seat).map(|player| player.key).filter(|&key| self.is_local(key))?;
-        let is_agreed = |pending: &Pending| pending.declined.is_empty() && pending.waiting_on.is_empty();
+        let key =
+            self.ledger.player(seat).map(|player| player.key).filter(|&key| self.is_local(key))?;
+        let is_agreed =
+            |pending: &Pending| pending.declined.is_empty() && pending.waiting_on.is_empty();
         let proposal = self.proposals().into_iter().find(is_agreed)?.proposal;
         let via = chain.check_proposal(walk.end, proposal).ok()?;
         let link = Link {

@@ -58,7 +58,9 @@ impl Table {
     pub fn clocks(&self, now: Now) -> (Vec<Millis>, Option<Seat>) {
         let mut left = self.allowances();
         let timer = self.notes.timer.as_ref();
-        if let Some((timer, left)) = timer.and_then(|timer| Some((timer, left.get_mut(timer.seat.index())?))) {
+        if let Some((timer, left)) =
+            timer.and_then(|timer| Some((timer, left.get_mut(timer.seat.index())?)))
+        {
             *left = *left - timer.likely(now);
         }
         let is_running = self.ledger.verdict().is_some_and(|verdict| verdict.outcome.is_none());
@@ -75,7 +77,8 @@ impl Table {
         let timer = self.notes.timer.ok_or(Invalid::NoClock)?;
         let judges = self.local_judges(&timer);
         if judges.is_empty() {
-            let has_voted = self.identities().any(|me| chain[walk.end].lates.meets(chain.signer(me.key())));
+            let has_voted =
+                self.identities().any(|me| chain[walk.end].lates.meets(chain.signer(me.key())));
             return if has_voted { Ok(()) } else { Err(Invalid::NotJudge.into()) };
         }
         if timer.likely(now) < self.allowance(&timer) {
@@ -123,20 +126,27 @@ impl Table {
         });
         self.effects.push(Effect::Remember);
         if self.notes.timer.is_some_and(|timer| !self.local_judges(&timer).is_empty()) {
-            let sources: Vec<_> = self.peers.keys().copied().filter(|&peer| self.can_time(peer)).collect();
+            let sources: Vec<_> =
+                self.peers.keys().copied().filter(|&peer| self.can_time(peer)).collect();
             self.ask_soon(|peer| sources.contains(&peer));
         }
     }
 
     /// This daemon's part of an answer.
     pub(super) fn timing(&self) -> Option<Timing> {
-        self.notes.timer.map(|timer| Timing { head: timer.head, certain: timer.own(self.now), likely: timer.likely(self.now) })
+        self.notes.timer.map(|timer| Timing {
+            head: timer.head,
+            certain: timer.own(self.now),
+            likely: timer.likely(self.now),
+        })
     }
 
     /// Takes in a peer's word that no link had come when it answered a question put at `asked`.
     pub(super) fn note_timing(&mut self, peer: PlayerKey, asked: Now, timing: Timing) {
         let (now, can_time, is_hub) = (self.now, self.can_time(peer), self.is_hub());
-        let Some(timer) = self.notes.timer.as_mut().filter(|timer| can_time && timer.head == timing.head) else {
+        let Some(timer) =
+            self.notes.timer.as_mut().filter(|timer| can_time && timer.head == timing.head)
+        else {
             return;
         };
         let held = match is_hub {
@@ -156,7 +166,10 @@ impl Table {
 
     /// How soon a peer should be asked again for the sake of the clock.
     pub(super) fn poll_interval(&self, peer: PlayerKey) -> Option<Millis> {
-        let timer = self.notes.timer.filter(|timer| self.can_time(peer) && !self.local_judges(timer).is_empty())?;
+        let timer = self
+            .notes
+            .timer
+            .filter(|timer| self.can_time(peer) && !self.local_judges(timer).is_empty())?;
         let allowance = self.allowance(&timer);
         let interval = match (timer.reached, self.ledger.offer().clock) {
             (None, _) => self.now.certain_since(timer.since),
@@ -172,7 +185,10 @@ impl Table {
 
     /// With the mover at this computer there is nobody to ask. A bot is never late to its own daemon.
     pub(super) fn watch_local_clock(&mut self) {
-        let Some(mut timer) = self.notes.timer.filter(|timer| self.is_local_person(timer.seat)) else { return };
+        let Some(mut timer) = self.notes.timer.filter(|timer| self.is_local_person(timer.seat))
+        else {
+            return;
+        };
         let allowance = self.allowance(&timer);
         let could_contest = timer.proven < allowance;
         timer.proven = timer.own(self.now);
@@ -190,7 +206,8 @@ impl Table {
         let timer = self.notes.timer.filter(|timer| self.is_local_person(timer.seat))?;
         let allowance = self.allowance(&timer);
         let (own, likely) = (timer.own(self.now), timer.likely(self.now));
-        let waits = [warning_time(allowance) - likely, allowance - own, allowance + grace(allowance) - own];
+        let waits =
+            [warning_time(allowance) - likely, allowance - own, allowance + grace(allowance) - own];
         waits.into_iter().find(|&wait| wait > Millis::ZERO).map(|wait| self.now.steady + wait)
     }
 
@@ -207,22 +224,31 @@ impl Table {
     /// The head whose clock counts: the verdict's, or that of a timeout which may yet be contested.
     fn running_clock(&self) -> Option<(Head, Seat)> {
         self.ledger.offer().clock?;
-        let verdict = self.ledger.verdict().filter(|verdict| !verdict.contested && !verdict.paused)?;
+        let verdict =
+            self.ledger.verdict().filter(|verdict| !verdict.contested && !verdict.paused)?;
         match verdict.outcome {
             None => Some((verdict.head, verdict.to_move?)),
-            Some(outcome) if outcome.grade == Grade::Claimed => verdict.departures.iter().find_map(|departure| {
-                let timeout = departure.timeout.filter(|timeout| timeout.grade() == Grade::Claimed)?;
-                Some((timeout.head, departure.seat))
-            }),
+            Some(outcome) if outcome.grade == Grade::Claimed => {
+                verdict.departures.iter().find_map(|departure| {
+                    let timeout =
+                        departure.timeout.filter(|timeout| timeout.grade() == Grade::Claimed)?;
+                    Some((timeout.head, departure.seat))
+                })
+            }
             Some(_) => None,
         }
     }
 
     /// The keys at this computer that could vote Late now, and have not.
     fn local_judges(&self, timer: &Timer) -> Vec<PlayerKey> {
-        let is_current = |(_, walk): &(_, &crate::ledger::walk::Walk)| walk.verdict.outcome.is_none() && walk.verdict.head == timer.head;
+        let is_current = |(_, walk): &(_, &crate::ledger::walk::Walk)| {
+            walk.verdict.outcome.is_none() && walk.verdict.head == timer.head
+        };
         let Some((chain, walk)) = self.ledger.play().filter(is_current) else { return Vec::new() };
-        let free = chain.judges(walk.end) - chain[walk.end].lates - walk.bound - walk.verdict.resigning.into();
+        let free = chain.judges(walk.end)
+            - chain[walk.end].lates
+            - walk.bound
+            - walk.verdict.resigning.into();
         self.identities().map(|me| me.key()).filter(|&key| free.meets(chain.signer(key))).collect()
     }
 
@@ -230,15 +256,21 @@ impl Table {
     /// proof that it is not cut off.
     fn can_time(&self, peer: PlayerKey) -> bool {
         let mover = self.notes.timer.and_then(|timer| self.ledger.player(timer.seat));
-        self.notes.hubs.contains(&peer) || mover.is_some_and(|mover| mover.daemon == peer) || (self.is_hub() && self.members().contains(&peer))
+        self.notes.hubs.contains(&peer)
+            || mover.is_some_and(|mover| mover.daemon == peer)
+            || (self.is_hub() && self.members().contains(&peer))
     }
 
     fn charge_undeclared(&mut self, timer: &Timer) {
-        let (Some(Clock::Bank { .. }), Some((chain, walk))) = (self.ledger.offer().clock, self.ledger.play()) else {
+        let (Some(Clock::Bank { .. }), Some((chain, walk))) =
+            (self.ledger.offer().clock, self.ledger.play())
+        else {
             return;
         };
-        let next = chain.find(timer.head).and_then(|at| walk.path.get(chain[at].depth as usize + 1));
-        let undeclared = next.map_or(Millis::ZERO, |&next| timer.proven - SHORTEST_GRACE - chain[next].spent);
+        let next =
+            chain.find(timer.head).and_then(|at| walk.path.get(chain[at].depth as usize + 1));
+        let undeclared =
+            next.map_or(Millis::ZERO, |&next| timer.proven - SHORTEST_GRACE - chain[next].spent);
         if undeclared > Millis::ZERO {
             let total = self.notes.undeclared.entry(timer.seat).or_default();
             *total = *total + undeclared;
@@ -247,7 +279,11 @@ impl Table {
 
     fn allowances(&self) -> Vec<Millis> {
         let banks = self.ledger.banks().into_iter().zip(self.ledger.setup().seats().iter());
-        banks.map(|(bank, seat)| bank - self.notes.undeclared.get(&seat).copied().unwrap_or_default()).collect()
+        banks
+            .map(|(bank, seat)| {
+                bank - self.notes.undeclared.get(&seat).copied().unwrap_or_default()
+            })
+            .collect()
     }
 
     fn allowance(&self, timer: &Timer) -> Millis {

@@ -53,7 +53,10 @@ const OPTIONS: &[OptionSpec] = &[
         help: "What happens to a stone outside its player's face.",
         values: Values::Choice(&[
             Choice { value: "strict", help: "it is refused" },
-            Choice { value: "lenient", help: "it stands, but whoever has the most is disqualified" },
+            Choice {
+                value: "lenient",
+                help: "it stands, but whoever has the most is disqualified",
+            },
         ]),
         house_rule: false,
     },
@@ -62,7 +65,10 @@ const OPTIONS: &[OptionSpec] = &[
         help: "Who spots Black's illegal moves.",
         values: Values::Choice(&[
             Choice { value: "engine", help: "the program refuses them" },
-            Choice { value: "white", help: "White answers each stone with ok or challenge; for 3 or more players" },
+            Choice {
+                value: "white",
+                help: "White answers each stone with ok or challenge; for 3 or more players",
+            },
         ]),
         house_rule: false,
     },

@@ -20,8 +20,12 @@ pub enum Shape {
     Contact,
 }
 
-const CLIMBS: [((u8, u8), Shape); 4] =
-    [((1, 0), Shape::Stretch), ((1, 1), Shape::Diagonal), ((2, 0), Shape::OneSpaceJump), ((2, 1), Shape::SmallKnight)];
+const CLIMBS: [((u8, u8), Shape); 4] = [
+    ((1, 0), Shape::Stretch),
+    ((1, 1), Shape::Diagonal),
+    ((2, 0), Shape::OneSpaceJump),
+    ((2, 1), Shape::SmallKnight),
+];
 
 impl fmt::Display for Shape {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -48,7 +52,12 @@ pub struct Advice {
 impl Stones {
     /// The tightest shape that a stone at `point` makes with one of its own, and then any contact.
     pub fn shapes(&self, colour: Colour, point: Point) -> Vec<(Shape, Point)> {
-        let find = |colour, (wanted, shape)| self.of(colour).iter().find(|&from| span(from, point) == wanted).map(|from| (shape, from));
+        let find = |colour, (wanted, shape)| {
+            self.of(colour)
+                .iter()
+                .find(|&from| span(from, point) == wanted)
+                .map(|from| (shape, from))
+        };
         let climb = CLIMBS.into_iter().find_map(|climb| find(colour, climb));
         climb.into_iter().chain(find(!colour, ((1, 0), Shape::Contact))).collect()
     }
@@ -56,7 +65,10 @@ impl Stones {
     /// The regions that a colour has closed off so tightly that they could be eyes.
     pub fn eye_spaces(&self, colour: Colour) -> Points {
         let own = self.of(colour);
-        self.small_regions(own, own, Points::EMPTY).parts().filter(|region| region.len() <= LARGEST_EYE).collect()
+        self.small_regions(own, own, Points::EMPTY)
+            .parts()
+            .filter(|region| region.len() <= LARGEST_EYE)
+            .collect()
     }
 }
 
@@ -79,22 +91,33 @@ impl EyeOfRa {
         if !alive.is_empty() {
             let gap = gap(stones, alive);
             return match gap.iter().next() {
-                Some(first) if black.meets(Points::EYE) => {
-                    advice(&format!("Your living group is not joined to the Eye: White can cut at {first}."), gap)
-                }
+                Some(first) if black.meets(Points::EYE) => advice(
+                    &format!(
+                        "Your living group is not joined to the Eye: White can cut at {first}."
+                    ),
+                    gap,
+                ),
                 Some(_) => advice("Your group lives. Now join it solidly to the Eye.", gap),
                 None => advice("Your living group is cut off from the Eye.", alive),
             };
         }
-        let enclosed: Vec<_> = (Points::ALL - black).parts().filter(|region| region.len() <= LARGEST_EYE).collect();
+        let enclosed: Vec<_> =
+            (Points::ALL - black).parts().filter(|region| region.len() <= LARGEST_EYE).collect();
         if let Some(flaw) = enclosed.iter().find_map(|&region| self.flaw(region)) {
             return Some(flaw);
         }
         match (&enclosed[..], self.opening()) {
-            (_, Some(gaps)) => advice("That eye is still open: close it at the marked points.", gaps),
-            ([], _) if black.meets(Points::EYE) => advice("You are in the Eye. Now the group needs two eyes.", Points::EMPTY),
+            (_, Some(gaps)) => {
+                advice("That eye is still open: close it at the marked points.", gaps)
+            }
+            ([], _) if black.meets(Points::EYE) => {
+                advice("You are in the Eye. Now the group needs two eyes.", Points::EMPTY)
+            }
             ([], _) => advice("Climb to the Eye, and make two eyes on the way.", Points::EMPTY),
-            (eyes, _) => advice("One group needs two separate eyes, and has only one.", eyes.iter().copied().collect()),
+            (eyes, _) => advice(
+                "One group needs two separate eyes, and has only one.",
+                eyes.iter().copied().collect(),
+            ),
         }
     }
 
@@ -105,17 +128,30 @@ impl EyeOfRa {
         let walls: Vec<_> = region.neighbours().flood(black).parts().collect();
         let middle = (region & empty) - black.neighbours();
         if region.meets(self.variant.barred()) {
-            let text = format!("The eye at {at} is in the Eye, where eyes do not count in this game.");
+            let text =
+                format!("The eye at {at} is in the Eye, where eyes do not count in this game.");
             Some(Advice { text, points: region })
         } else if let Some(first) = middle.iter().next() {
-            let text = format!("The eye around {first} is too big: White could play inside. Split it.");
+            let text =
+                format!("The eye around {first} is too big: White could play inside. Split it.");
             Some(Advice { text, points: middle })
         } else if walls.len() > 1 || !is_vital(region, empty, walls.first()?.neighbours()) {
             let mut sides = walls.iter().map(|wall| wall.neighbours() & (empty - region));
-            let (_, cuts) = sides.by_ref().fold((Points::EMPTY, Points::EMPTY), |(seen, cuts), side| (seen | side, cuts | (seen & side)));
+            let (_, cuts) =
+                sides.by_ref().fold((Points::EMPTY, Points::EMPTY), |(seen, cuts), side| {
+                    (seen | side, cuts | (seen & side))
+                });
             Some(match cuts.iter().next() {
-                Some(cut) => Advice { text: format!("The eye at {at} can be made false: White can cut at {cut}."), points: cuts },
-                None => Advice { text: format!("The eye at {at} is false: its wall is in pieces that can be captured."), points: region },
+                Some(cut) => Advice {
+                    text: format!("The eye at {at} can be made false: White can cut at {cut}."),
+                    points: cuts,
+                },
+                None => Advice {
+                    text: format!(
+                        "The eye at {at} is false: its wall is in pieces that can be captured."
+                    ),
+                    points: region,
+                },
             })
         } else {
             None
@@ -133,7 +169,9 @@ impl EyeOfRa {
 
 /// The fewest empty points that would join `group` to the Eye.
 fn gap(stones: &Stones, group: Points) -> Points {
-    let grow = |set: Points| (set | stones.liberties(set)).flood(set | stones.liberties(set) | stones.of(Colour::Black));
+    let grow = |set: Points| {
+        (set | stones.liberties(set)).flood(set | stones.liberties(set) | stones.of(Colour::Black))
+    };
     let mut rings = vec![group];
     while let Some(&last) = rings.last().filter(|last| !last.meets(Points::EYE)) {
         if grow(last) == last {
@@ -141,10 +179,15 @@ fn gap(stones: &Stones, group: Points) -> Points {
         }
         rings.push(grow(last));
     }
-    let (mut goal, mut gap) = (Points::EYE.flood(Points::EYE | stones.of(Colour::Black)), Points::EMPTY);
+    let (mut goal, mut gap) =
+        (Points::EYE.flood(Points::EYE | stones.of(Colour::Black)), Points::EMPTY);
     for ring in rings.iter().rev().skip(1) {
-        let touching = (goal & stones.of(Colour::Black)).neighbours() | (goal & stones.empty() & Points::EYE) | gap.neighbours();
-        let Some(step) = ((stones.liberties(*ring) - *ring) & touching).iter().next() else { break };
+        let touching = (goal & stones.of(Colour::Black)).neighbours()
+            | (goal & stones.empty() & Points::EYE)
+            | gap.neighbours();
+        let Some(step) = ((stones.liberties(*ring) - *ring) & touching).iter().next() else {
+            break;
+        };
         gap.insert(step);
         goal = gap.flood(gap | stones.of(Colour::Black));
     }

@@ -20,7 +20,9 @@ impl EyeOfRa {
     /// The player with strictly more strays than every other, if there is one.
     pub fn most_strays(&self) -> Option<Seat> {
         let seats = SeatSet::first(self.white().0 + 1);
-        let leads = |&seat: &Seat| seats.without(seat).iter().all(|other| self.strays(other) < self.strays(seat));
+        let leads = |&seat: &Seat| {
+            seats.without(seat).iter().all(|other| self.strays(other) < self.strays(seat))
+        };
         seats.iter().find(leads)
     }
 
@@ -34,7 +36,9 @@ impl EyeOfRa {
     }
 
     pub(super) fn judge_length(&mut self) {
-        if self.moves >= MOVE_LIMIT && matches!(self.phase, Phase::Black { .. } | Phase::White { .. }) {
+        if self.moves >= MOVE_LIMIT
+            && matches!(self.phase, Phase::Black { .. } | Phase::White { .. })
+        {
             self.phase = Phase::Over(Ending::TooLong);
         }
     }
@@ -61,7 +65,9 @@ impl EyeOfRa {
             Ending::BlackLeft => "the last Black player left the game",
         };
         match self.disqualified() {
-            Some(seat) => format!("{cause}, and {} is disqualified for the most strays", self.seat_name(seat)),
+            Some(seat) => {
+                format!("{cause}, and {} is disqualified for the most strays", self.seat_name(seat))
+            }
             None => cause.to_owned(),
         }
     }

@@ -31,7 +31,9 @@ impl Stones {
             });
             let stones: Points = chains.iter().map(|&(chain, _)| chain).collect();
             if chains.len() == before {
-                regions.retain(|&region| chains.iter().any(|&(_, beside)| is_vital(region, empty, beside)));
+                regions.retain(|&region| {
+                    chains.iter().any(|&(_, beside)| is_vital(region, empty, beside))
+                });
                 return Life { stones, eyes: regions.into_iter().collect() };
             }
             let exposed = (own - stones).neighbours();

@@ -18,7 +18,8 @@ pub enum Move {
     Challenge,
 }
 
-const WORDS: [(&str, Move); 3] = [("pass", Move::Pass), ("ok", Move::Ok), ("challenge", Move::Challenge)];
+const WORDS: [(&str, Move); 3] =
+    [("pass", Move::Pass), ("ok", Move::Ok), ("challenge", Move::Challenge)];
 
 impl fmt::Display for Move {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

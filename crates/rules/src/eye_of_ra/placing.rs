@@ -8,8 +8,11 @@ use crate::Seat;
 /// Black plays freely up to this line.
 const BASE_LINES: u8 = 4;
 
-const TOO_WIDE: [((u8, u8), &str); 3] =
-    [((3, 1), "a large knight's move"), ((2, 2), "an elephant's jump"), ((3, 0), "a two-space jump")];
+const TOO_WIDE: [((u8, u8), &str); 3] = [
+    ((3, 1), "a large knight's move"),
+    ((2, 2), "an elephant's jump"),
+    ((3, 0), "a two-space jump"),
+];
 
 /// A fixed random number for each stone, from SplitMix64.
 static KEYS: [[u64; Point::INDEXES]; 2] = {
@@ -39,13 +42,21 @@ pub(super) struct History {
 impl From<&Stones> for History {
     fn from(stones: &Stones) -> Self {
         let [black, white] = [Colour::Black, Colour::White].map(|colour| stones.of(colour));
-        Self { hashes: vec![zobrist(Colour::Black, black) ^ zobrist(Colour::White, white)], visited: [black, white] }
+        Self {
+            hashes: vec![zobrist(Colour::Black, black) ^ zobrist(Colour::White, white)],
+            visited: [black, white],
+        }
     }
 }
 
 impl History {
     /// Plays on an empty point by the rules of ordinary Go. A refusal changes nothing.
-    pub(super) fn place(&mut self, stones: &mut Stones, colour: Colour, point: Point) -> Result<(), Refusal> {
+    pub(super) fn place(
+        &mut self,
+        stones: &mut Stones,
+        colour: Colour,
+        point: Point,
+    ) -> Result<(), Refusal> {
         let (after, hash) = self.try_place(stones, colour, point)?;
         *stones = after;
         self.hashes.push(hash);
@@ -58,10 +69,16 @@ impl History {
     }
 
     #[inline]
-    fn try_place(&self, stones: &Stones, colour: Colour, point: Point) -> Result<(Stones, u64), Refusal> {
+    fn try_place(
+        &self,
+        stones: &Stones,
+        colour: Colour,
+        point: Point,
+    ) -> Result<(Stones, u64), Refusal> {
         let mut after = *stones;
         let captured = after.place(colour, point).ok_or(Refusal::Suicide(point))?;
-        let mut hash = self.hashes.last().copied().unwrap_or_default() ^ KEYS[colour as usize][point.index()];
+        let mut hash =
+            self.hashes.last().copied().unwrap_or_default() ^ KEYS[colour as usize][point.index()];
         if !captured.is_empty() {
             hash ^= zobrist(!colour, captured);
         }
@@ -97,8 +114,12 @@ impl EyeOfRa {
     /// Like [`Self::legal_points`], but without the stones that a referee could rightly challenge.
     pub fn lawful_points(&self) -> Points {
         match self.phase {
-            Phase::Black { seat, .. } => self.history.allowed(self.stones(), Colour::Black, self.black_points(seat)),
-            Phase::White { .. } => self.history.allowed(self.stones(), Colour::White, self.white_points()),
+            Phase::Black { seat, .. } => {
+                self.history.allowed(self.stones(), Colour::Black, self.black_points(seat))
+            }
+            Phase::White { .. } => {
+                self.history.allowed(self.stones(), Colour::White, self.white_points())
+            }
             _ => Points::EMPTY,
         }
     }
@@ -111,11 +132,16 @@ impl EyeOfRa {
 
     pub(super) fn black_can_place(&self) -> bool {
         let stones = self.stones();
-        let any_of = |points: Points| points.iter().any(|point| self.history.try_place(stones, Colour::Black, point).is_ok());
+        let any_of = |points: Points| {
+            points.iter().any(|point| self.history.try_place(stones, Colour::Black, point).is_ok())
+        };
         let low = |seat| self.bounds(seat) & Points::up_to_line(BASE_LINES) & stones.empty();
         match self.variant.white_referees {
             true => any_of(stones.empty()),
-            false => self.blacks().iter().any(|seat| any_of(low(seat)) || any_of(self.black_points(seat))),
+            false => self
+                .blacks()
+                .iter()
+                .any(|seat| any_of(low(seat)) || any_of(self.black_points(seat))),
         }
     }
 
@@ -159,14 +185,16 @@ impl EyeOfRa {
     fn black_points(&self, seat: Seat) -> Points {
         let mut points = Points::up_to_line(BASE_LINES);
         if self.board.begun.contains(seat) && !self.is_first_turn {
-            points |= self.stones().of(Colour::Black).climb() | self.stones().of(Colour::White).neighbours();
+            points |= self.stones().of(Colour::Black).climb()
+                | self.stones().of(Colour::White).neighbours();
         }
         points & self.bounds(seat) & self.stones().empty()
     }
 
     fn white_points(&self) -> Points {
         let faces: Points = self.open_faces().map(Face::points).collect();
-        let reach = Points::up_to_line(self.height()) | self.stones().of(Colour::Black).neighbours();
+        let reach =
+            Points::up_to_line(self.height()) | self.stones().of(Colour::Black).neighbours();
         (faces & reach & self.stones().empty()) - Points::EYE
     }
 
@@ -193,7 +221,11 @@ pub(super) fn span(a: Point, b: Point) -> (u8, u8) {
 fn too_far(black: Points, point: Point) -> Refusal {
     let near = black & Points::only(point).climb().neighbours();
     let named = |&(wide, shape)| {
-        near.iter().find(|&from| span(from, point) == wide).map(|from| Refusal::TooWide { point, from, shape })
+        near.iter().find(|&from| span(from, point) == wide).map(|from| Refusal::TooWide {
+            point,
+            from,
+            shape,
+        })
     };
     TOO_WIDE.iter().find_map(named).unwrap_or(Refusal::TooFar(point))
 }

@@ -58,7 +58,8 @@ impl Point {
 
     /// The up to four points beside this one.
     pub fn neighbours(self) -> impl Iterator<Item = Self> {
-        let indexes = [self.0.wrapping_sub(STRIDE), self.0.wrapping_sub(1), self.0 + 1, self.0 + STRIDE];
+        let indexes =
+            [self.0.wrapping_sub(STRIDE), self.0.wrapping_sub(1), self.0 + 1, self.0 + STRIDE];
         indexes.into_iter().map(Self).filter(|&point| super::Points::ALL.contains(point))
     }
 
@@ -86,7 +87,10 @@ impl FromStr for Point {
     fn from_str(text: &str) -> Result<Self, Refusal> {
         let (letter, digits) = text.trim().split_at_checked(1).ok_or(Refusal::Unreadable)?;
         let (letter, digits) = (letter.as_bytes()[0].to_ascii_uppercase(), digits.trim_start());
-        if !letter.is_ascii_uppercase() || digits.is_empty() || !digits.bytes().all(|b| b.is_ascii_digit()) {
+        if !letter.is_ascii_uppercase()
+            || digits.is_empty()
+            || !digits.bytes().all(|b| b.is_ascii_digit())
+        {
             return Err(Refusal::Unreadable);
         }
         if letter == b'I' {

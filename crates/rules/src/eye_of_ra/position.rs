@@ -37,9 +37,20 @@ pub(super) struct Board {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Phase {
     /// `extra` counts handicap moves after this one. A `checked` move replaces a challenged stone.
-    Black { seat: Seat, extra: u8, checked: bool },
-    Answer { seat: Seat, extra: u8, stone: Point },
-    White { played: u8, fits: Fits },
+    Black {
+        seat: Seat,
+        extra: u8,
+        checked: bool,
+    },
+    Answer {
+        seat: Seat,
+        extra: u8,
+        stone: Point,
+    },
+    White {
+        played: u8,
+        fits: Fits,
+    },
     Over(Ending),
 }
 
@@ -100,7 +111,8 @@ impl EyeOfRa {
     #[must_use]
     pub fn with_scene(mut self, stones: Stones, to_move: Colour) -> Self {
         let height = stones.of(Colour::Black).iter().map(Point::line).max().unwrap_or_default();
-        self.board = Board { stones, height, begun: self.blacks(), placed_this_turn: true, ..self.board };
+        self.board =
+            Board { stones, height, begun: self.blacks(), placed_this_turn: true, ..self.board };
         self.history = History::from(&stones);
         self.is_first_turn = false;
         match to_move {
@@ -110,7 +122,13 @@ impl EyeOfRa {
         self
     }
 
-    fn play_black(&mut self, seat: Seat, extra: u8, checked: bool, point: Point) -> Result<(), Refusal> {
+    fn play_black(
+        &mut self,
+        seat: Seat,
+        extra: u8,
+        checked: bool,
+        point: Point,
+    ) -> Result<(), Refusal> {
         let is_refereed = self.variant.white_referees && !checked;
         self.check_empty(point)?;
         let verdict = self.check_black(seat, point);
@@ -167,14 +185,18 @@ impl EyeOfRa {
     fn after_black_stone(&mut self, seat: Seat, extra: u8) {
         match extra.checked_sub(1) {
             _ if self.judge_life() => {}
-            Some(extra) if self.active.contains(seat) => self.phase = Phase::Black { seat, extra, checked: false },
+            Some(extra) if self.active.contains(seat) => {
+                self.phase = Phase::Black { seat, extra, checked: false }
+            }
             _ => self.next_black(Seat(seat.0 + 1)),
         }
     }
 
     /// Gives the move to the first Black seat from `first` on, or else to White.
     fn next_black(&mut self, first: Seat) {
-        if let Some(seat) = (first.0..self.white().0).map(Seat).find(|&seat| self.active.contains(seat)) {
+        if let Some(seat) =
+            (first.0..self.white().0).map(Seat).find(|&seat| self.active.contains(seat))
+        {
             let extra = if self.is_first_turn { self.variant.handicaps[seat.index()] } else { 0 };
             self.phase = Phase::Black { seat, extra, checked: false };
         } else if !self.board.placed_this_turn {
@@ -243,7 +265,11 @@ impl Game for EyeOfRa {
     }
 
     fn winners(&self) -> SeatSet {
-        if let Phase::Over(ending) = self.phase { self.winners_after(ending) } else { SeatSet::EMPTY }
+        if let Phase::Over(ending) = self.phase {
+            self.winners_after(ending)
+        } else {
+            SeatSet::EMPTY
+        }
     }
 
     fn ending(&self) -> Option<String> {
@@ -273,7 +299,9 @@ impl Game for EyeOfRa {
                 self.play_black(seat, extra, checked, point)?;
             }
             (Phase::Black { seat, .. }, Move::Pass) => self.next_black(Seat(seat.0 + 1)),
-            (Phase::White { played, fits }, Move::Stone(point)) => self.play_white(played, fits, point)?,
+            (Phase::White { played, fits }, Move::Stone(point)) => {
+                self.play_white(played, fits, point)?
+            }
             (Phase::White { .. }, Move::Pass) => self.end_turn(),
         }
         self.moves += 1;
@@ -297,7 +325,9 @@ impl Game for EyeOfRa {
 
     fn needs_confirmation(&self, mv: Move) -> bool {
         let mut after = self.clone();
-        let loses = |mover| after.play(mv).is_ok() && after.to_move().is_none() && !after.winners().contains(mover);
+        let loses = |mover| {
+            after.play(mv).is_ok() && after.to_move().is_none() && !after.winners().contains(mover)
+        };
         mv == Move::Pass && self.to_move().is_some_and(loses)
     }
 
@@ -329,4 +359,3 @@ impl Game for EyeOfRa {
         view::diagram(self)
     }
 }
-

@@ -24,7 +24,9 @@ pub enum Refusal {
     Occupied(Point),
     #[error("{0} would be suicide: the stone would have no liberty, and would capture nothing")]
     Suicide(Point),
-    #[error("{0} would bring back an earlier board, which the ko rule forbids; play elsewhere first")]
+    #[error(
+        "{0} would bring back an earlier board, which the ko rule forbids; play elsewhere first"
+    )]
     Ko(Point),
     #[error("{0} is outside your face, which is the {1} one")]
     OutsideFace(Point, Face),
@@ -49,8 +51,7 @@ pub enum Refusal {
     TooHigh(Point, u8),
 }
 
-const CLIMB: &str =
-    "climb by a stretch, a diagonal, a one-space jump or a small knight's move, or touch a White stone";
+const CLIMB: &str = "climb by a stretch, a diagonal, a one-space jump or a small knight's move, or touch a White stone";
 
 impl Reason for Refusal {
     fn code(&self) -> &'static str {

@@ -55,7 +55,9 @@ impl Stones {
     /// The stone on a point.
     #[inline]
     pub fn at(&self, point: Point) -> Option<Colour> {
-        [Colour::Black, Colour::White].into_iter().find(|&colour| self.0[colour as usize].contains(point))
+        [Colour::Black, Colour::White]
+            .into_iter()
+            .find(|&colour| self.0[colour as usize].contains(point))
     }
 
     /// Puts a stone on a point or clears it, and captures nothing.

@@ -24,21 +24,31 @@ pub struct Variant {
 impl Variant {
     pub(super) fn new(players: u8, options: &Options) -> Result<Self, SetupError> {
         let blacks = usize::from(players) - 1;
-        let unfit = |key, why: String| SetupError::Unfit { key, value: options.get(key).to_owned(), why };
+        let unfit =
+            |key, why: String| SetupError::Unfit { key, value: options.get(key).to_owned(), why };
 
         let named = |name| Face::ALL.into_iter().find(|face| face.name() == name);
         let faces: Vec<_> = options.get("faces").split(',').filter_map(named).collect();
         let distinct = faces.iter().fold(0, |bits, face| bits | face.bit()).count_ones();
         if faces.len() != blacks || distinct as usize != blacks {
-            return Err(unfit("faces", format!("list a different face for each Black player, {blacks} in all")));
+            return Err(unfit(
+                "faces",
+                format!("list a different face for each Black player, {blacks} in all"),
+            ));
         }
         let handicaps: Vec<u8> = options.get("handicap").split(',').flat_map(str::parse).collect();
         if handicaps.len() != 1 && handicaps.len() != blacks {
-            return Err(unfit("handicap", format!("give one number, or one for each Black player, {blacks} in all")));
+            return Err(unfit(
+                "handicap",
+                format!("give one number, or one for each Black player, {blacks} in all"),
+            ));
         }
         let white_referees = options.get("referee") == "white";
         if white_referees && blacks < 2 {
-            return Err(unfit("referee", "it needs two or more Black players, so --players 3 or more".to_owned()));
+            return Err(unfit(
+                "referee",
+                "it needs two or more Black players, so --players 3 or more".to_owned(),
+            ));
         }
         Ok(Self {
             faces: faces.into_iter().collect(),

@@ -20,7 +20,9 @@ pub(super) fn write_state(game: &EyeOfRa, bytes: &mut Vec<u8>) {
     bytes.extend(match game.phase {
         Phase::Black { seat, extra, checked } => [0, seat.0, extra, checked.into()],
         Phase::Answer { seat, extra, .. } => [1, seat.0, extra, 0],
-        Phase::White { played, fits } => [2, played, fits.0.to_le_bytes()[0], fits.0.to_le_bytes()[1]],
+        Phase::White { played, fits } => {
+            [2, played, fits.0.to_le_bytes()[0], fits.0.to_le_bytes()[1]]
+        }
         Phase::Over(ending) => [3, ending as u8, 0, 0],
     });
     write_board(&game.board, bytes);
@@ -82,7 +84,8 @@ impl Stones {
                 Colour::White => Token::White,
             })),
         };
-        let row = |row| (0..Point::SIDE).filter_map(|column| Point::new(column, row)).map(cell).collect();
+        let row =
+            |row| (0..Point::SIDE).filter_map(|column| Point::new(column, row)).map(cell).collect();
         Diagram {
             layout: Layout::Points,
             columns: (0..Point::SIDE).map(|column| Point::column_name(column).into()).collect(),
@@ -96,10 +99,16 @@ impl Stones {
 fn notes(game: &EyeOfRa) -> Vec<String> {
     let mut notes = Vec::new();
     match game.phase {
-        Phase::Answer { stone, .. } => notes.push(format!("White answers {stone} with ok or challenge")),
+        Phase::Answer { stone, .. } => {
+            notes.push(format!("White answers {stone} with ok or challenge"))
+        }
         Phase::White { .. } => {
             let faces: Vec<_> = game.open_faces().map(Face::name).collect();
-            notes.push(format!("White has {} to play, in: {}", game.white_moves_left(), faces.join(", ")));
+            notes.push(format!(
+                "White has {} to play, in: {}",
+                game.white_moves_left(),
+                faces.join(", ")
+            ));
         }
         _ => {}
     }
@@ -108,7 +117,8 @@ fn notes(game: &EyeOfRa) -> Vec<String> {
     }
     if game.variant.lenient {
         let seats = SeatSet::first(game.white().0 + 1).iter();
-        let strays: Vec<_> = seats.map(|seat| format!("{} {}", game.seat_name(seat), game.strays(seat))).collect();
+        let strays: Vec<_> =
+            seats.map(|seat| format!("{} {}", game.seat_name(seat), game.strays(seat))).collect();
         notes.push(format!("Strays: {}", strays.join(", ")));
     }
     notes
