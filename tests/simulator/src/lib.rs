@@ -1,0 +1,21 @@
+//! Benben's protocol on a fake network, fake disks and fake clocks.
+//!
+//! A [`World`] is a few computers that each drive a real `Table`, and it watches all that they sign.
+//! [`run`] fills one with players, faults and cheats from a seed, heals it, and demands agreement.
+
+mod audit;
+mod cast;
+mod cheats;
+mod computer;
+mod demands;
+mod dice;
+mod faults;
+mod network;
+mod players;
+mod story;
+mod world;
+
+pub use audit::Violation;
+pub use dice::Dice;
+pub use story::{Tally, run};
+pub use world::World;

@@ -1,0 +1,34 @@
+//! Runs a range of seeds, and prints each failure and a tally of what happened.
+
+use std::process::ExitCode;
+
+use benben_simulator::{Tally, run};
+
+const PROGRESS_EVERY: u64 = 10_000;
+
+fn main() -> ExitCode {
+    let numbers: Result<Vec<u64>, _> = std::env::args().skip(1).map(|word| word.parse()).collect();
+    let (first, count) = match numbers.as_deref() {
+        Ok(&[first]) => (first, 1),
+        Ok(&[first, count]) => (first, count),
+        _ => {
+            eprintln!("usage: simulate FIRST_SEED [COUNT]");
+            return ExitCode::from(2);
+        }
+    };
+    let (mut tally, mut failures) = (Tally::default(), 0);
+    for (done, seed) in (1..).zip(first..first.saturating_add(count)) {
+        if let Err(violation) = run(seed, &mut tally) {
+            println!("seed {seed}: {violation}");
+            failures += 1;
+        }
+        if done % PROGRESS_EVERY == 0 {
+            eprintln!("{done} seeds so far, {failures} failed");
+        }
+    }
+    for (name, times) in &tally.0 {
+        println!("{times:>9}  {name}");
+    }
+    println!("{count} seeds, {failures} failed");
+    if failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}

@@ -1,0 +1,175 @@
+//! One seed's run: a storm, the healing, and the demands.
+
+use std::collections::BTreeMap;
+
+use benben_protocol::{Millis, Status};
+
+use crate::cast::{Cast, Role};
+use crate::computer::Power;
+use crate::{Dice, Violation, World};
+
+/// The turns that honest players get to show that their game can go on.
+const ROUNDS_TO_GO_ON: usize = 60;
+
+/// How often each fault, trick and ending came up.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Tally(pub BTreeMap<String, u64>);
+
+impl Tally {
+    fn count(&mut self, name: Option<&str>) {
+        if let Some(name) = name {
+            *self.0.entry(name.to_owned()).or_default() += 1;
+        }
+    }
+}
+
+struct Story<'a> {
+    world: World,
+    cast: Cast,
+    cheats: Vec<usize>,
+    tally: &'a mut Tally,
+}
+
+/// Plays one seed's game through faults and cheats, and adds what happened to `tally`.
+pub fn run(seed: u64, tally: &mut Tally) -> Result<(), Violation> {
+    let mut dice = Dice::new(seed);
+    let mut cast = Cast::draw(&mut dice);
+    let mut world = World::new(dice.within(0..u64::MAX), cast.roles.len());
+    cast.open(&mut world).ok_or(Violation::Stuck(None))?;
+    let mut story = Story { world, cast, cheats: Vec::new(), tally };
+    story.corrupt();
+    story.storm();
+    story.world.heal();
+    story.world.demand_agreement()?;
+    if story.cheats.is_empty() {
+        story.go_on()?;
+    } else {
+        story.regret()?;
+    }
+    story.conclude()
+}
+
+impl Story<'_> {
+    /// Turns up to two players into cheats, and leaves at least one honest.
+    fn corrupt(&mut self) {
+        let dice = &mut self.world.dice;
+        self.cheats = self.cast.with_role(Role::Player).collect();
+        dice.shuffle(&mut self.cheats);
+        self.cheats.truncate([0, 0, 1, 1, 2][dice.below(5)].min(self.cheats.len() - 1));
+        for &who in &self.cheats {
+            let withholds = match self.world.dice.below(20) {
+                0 => Some(("ready", "withheld reveal")),
+                1..10 => Some(("seal", "withheld seal")),
+                _ => None,
+            };
+            self.tally.count(withholds.map(|(_, name)| name));
+            let computer = &mut self.world.computers[who];
+            (computer.is_honest, computer.withholds) = (false, withholds.map(|(kind, _)| kind));
+        }
+    }
+
+    fn storm(&mut self) {
+        let Self { world, cast, cheats, tally } = self;
+        let fault_percent = [0, 15, 30, 50][world.dice.below(4)];
+        let mut starts_twice = cheats.contains(&0) && world.dice.percent(25);
+        let mut may_restore = true;
+        for _ in 0..world.dice.within(8..22) {
+            if world.dice.percent(fault_percent) {
+                let fault = world.strike(may_restore);
+                may_restore &= fault != Some("restore");
+                tally.count(fault);
+            }
+            if world.dice.percent(15) {
+                (0..cast.roles.len()).for_each(|who| world.strand(who, 0));
+            }
+            for who in 0..cast.roles.len() {
+                if world.computers[who].power != Power::On && world.dice.percent(40) {
+                    world.revive(who);
+                }
+                if cheats.contains(&who) && world.dice.percent(30) {
+                    tally.count(world.cheat(who));
+                }
+                if world.dice.percent(5) {
+                    tally.count(world.indulge(who));
+                }
+                if world.dice.percent(85) {
+                    world.attend(who, cast);
+                }
+            }
+            // The second start must race the first, so the host is watched closely.
+            for _ in 0..if starts_twice { 20 } else { 0 } {
+                world.wait(Millis(1));
+                if world.ledger(0).is_some_and(|ledger| ledger.starts() == 1) {
+                    world.start_again(0);
+                    tally.count(Some("two starts"));
+                    starts_twice = false;
+                    break;
+                }
+            }
+            let longest = if world.dice.percent(10) { 9000 } else { 400 };
+            let pause = Millis(world.dice.within(1..longest));
+            world.wait(pause);
+        }
+    }
+
+    /// Honest players must be able to make one more move, and then to finish.
+    fn go_on(&mut self) -> Result<(), Violation> {
+        let world = &mut self.world;
+        let verdict = |world: &World| world.ledger(0).and_then(|ledger| ledger.verdict().cloned());
+        let before = verdict(world).map(|verdict| verdict.head);
+        for round in 0..ROUNDS_TO_GO_ON {
+            let now = verdict(world);
+            if now.as_ref().is_some_and(|verdict| verdict.to_move.is_none()) {
+                return world.demand_agreement();
+            }
+            let has_gone_on = now.is_some_and(|verdict| Some(verdict.head) != before);
+            for who in 0..self.cast.roles.len() {
+                let is_on_turn = |table: &benben_protocol::table::Table| {
+                    table.my_turn().is_some() || table.bot_to_move().is_some()
+                };
+                if has_gone_on && world.table(who).is_some_and(is_on_turn) {
+                    world.resign(who);
+                } else {
+                    world.attend(who, &self.cast);
+                }
+            }
+            world.wait(Millis(30 + 50 * round as u64));
+            world.check()?;
+        }
+        Err(Violation::Stuck(verdict(world).map(Box::new)))
+    }
+
+    /// The cheats try again once the others have agreed, and perhaps sealed a result.
+    fn regret(&mut self) -> Result<(), Violation> {
+        for _ in 0..3 {
+            for &who in &self.cheats {
+                self.tally.count(self.world.cheat(who));
+            }
+            self.world.wait(Millis(15));
+        }
+        self.world.demand_agreement()
+    }
+
+    fn conclude(&mut self) -> Result<(), Violation> {
+        let world = &mut self.world;
+        let honest: Vec<_> = world.honest_ledgers().map(|(who, _)| who).collect();
+        let Some(&who) = world.dice.pick(&honest) else { return Ok(()) };
+        let by_record = world.dice.percent(15);
+        world.demand_purity(who, by_record)?;
+        let Some(ledger) = world.ledger(who) else { return Ok(()) };
+        let ending = match ledger.verdict().and_then(|verdict| verdict.outcome) {
+            Some(outcome) => format!("ended by {}, {}", outcome.ended_by, outcome.grade),
+            None if ledger.status() == Status::Playing => "unfinished".to_owned(),
+            None => "never began".to_owned(),
+        };
+        self.tally.count(Some(&ending));
+        self.tally.count(Some(&format!("{} players", ledger.offer().players)));
+        if let Some(result) = ledger.verdict().map(|verdict| verdict.outcome.map(|it| it.winners)) {
+            let mut sealed = world.audit.sealed.iter().filter(|it| it.start == ledger.start());
+            self.tally.count(sealed.clone().next().map(|_| "sealed by its winners"));
+            let replaced = sealed.find(|it| it.verdict.outcome.map(|it| it.winners) != result);
+            self.tally.count(replaced.map(|_| "sealed by its winners, and replaced before final"));
+        }
+        Ok(())
+    }
+}
