@@ -321,11 +321,14 @@ impl Game for EyeOfRa {
             Phase::White { .. } if self.white_moves_left() == 0 => self.end_turn(),
             _ => {}
         }
+        if self.stone_to_answer().is_none() {
+            self.disputed = None;
+        }
     }
 
     fn needs_confirmation(&self, mv: Move) -> bool {
-        let mut after = self.clone();
         let loses = |mover| {
+            let mut after = self.clone();
             after.play(mv).is_ok() && after.to_move().is_none() && !after.winners().contains(mover)
         };
         mv == Move::Pass && self.to_move().is_some_and(loses)

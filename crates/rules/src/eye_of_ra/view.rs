@@ -15,7 +15,9 @@ pub(super) fn write_state(game: &EyeOfRa, bytes: &mut Vec<u8>) {
         bytes.extend([face as u8, handicap]);
     }
     bytes.extend([variant.lenient, variant.white_referees, variant.eyes_outside].map(u8::from));
-    bytes.extend([game.active.bits(), game.is_first_turn.into(), game.penalty]);
+    // A wrong challenge that finds White with no move left to lose changes nothing.
+    let penalty = game.penalty.min(game.blacks().len() as u8);
+    bytes.extend([game.active.bits(), game.is_first_turn.into(), penalty]);
     bytes.extend(game.moves.to_le_bytes());
     bytes.extend(match game.phase {
         Phase::Black { seat, extra, checked } => [0, seat.0, extra, checked.into()],

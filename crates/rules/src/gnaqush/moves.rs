@@ -33,6 +33,11 @@ impl Gnaqush {
             let stack = self.board.stack(from);
             let slides = self.neighbours(from) & open;
             let jumps = self.jump_ends(from) & open;
+            // Most pieces stand alone, and nothing can hold those back.
+            if stack.height() == 1 {
+                visit(from, Levels::only(1), slides | jumps);
+                continue;
+            }
             for low in 1..=stack.height() {
                 for high in low..=stack.height() {
                     let levels = Levels { low, high };

@@ -3,26 +3,46 @@
 //! A hop goes two squares, so a chain never passes over its own start. What is left behind there
 //! therefore makes no difference, and every slice of a stack has the same reach.
 
-use arrayvec::ArrayVec;
-
 use super::{Gnaqush, Illegal, Square, Squares};
 
-/// The four orthogonal directions, then the four diagonal ones, as files and ranks.
-const DIRECTIONS: [(i8, i8); 8] =
-    [(0, 1), (1, 0), (0, -1), (-1, 0), (1, 1), (1, -1), (-1, -1), (-1, 1)];
+/// One way to step: how far it turns the bits of a set, and the squares that it can arrive on.
+#[derive(Clone, Copy)]
+struct Direction {
+    turn: u32,
+    arrivals: u64,
+}
+
+impl Direction {
+    const fn new(files: i32, ranks: i32) -> Self {
+        const FILE_A: u64 = 0x0101_0101_0101_0101;
+        const RANK_1: u64 = 0xff;
+        let wrapped_file = [FILE_A << 7, 0, FILE_A][(files + 1) as usize];
+        let wrapped_rank = [RANK_1 << 56, 0, RANK_1][(ranks + 1) as usize];
+        Self {
+            turn: (8 * ranks + files).rem_euclid(64) as u32,
+            arrivals: !(wrapped_file | wrapped_rank),
+        }
+    }
+
+    const fn step(self, from: Squares) -> Squares {
+        Squares(from.0.rotate_left(self.turn) & self.arrivals)
+    }
+}
+
+const ORTHOGONAL: [Direction; 4] =
+    [Direction::new(0, 1), Direction::new(1, 0), Direction::new(0, -1), Direction::new(-1, 0)];
+const DIAGONAL: [Direction; 4] =
+    [Direction::new(1, 1), Direction::new(1, -1), Direction::new(-1, -1), Direction::new(-1, 1)];
 
 impl Gnaqush {
     /// The open squares one step from `from`.
     pub fn neighbours(&self, from: Square) -> Squares {
-        let steps = self.directions().filter_map(|(files, ranks)| from.offset(files, ranks));
-        steps.collect::<Squares>() & !self.blockers()
+        self.every_way(|direction| direction.step(Squares::only(from)))
     }
 
     /// The squares on which a jump from `from` can end, if the jumper may cap what is there.
     pub fn jump_ends(&self, from: Square) -> Squares {
-        let mut ends = Squares::EMPTY;
-        self.walk_hops(from, |_, landing| ends |= Squares::only(landing));
-        ends
+        self.landings(from).fold(Squares::EMPTY, |ends, landings| ends | landings)
     }
 
     /// The squares that a move stands on in turn, both ends included. A jump takes one of the
@@ -31,13 +51,17 @@ impl Gnaqush {
         if self.neighbours(from).contains(to) {
             return vec![from, to];
         }
-        let mut came_from = [None; 64];
-        self.walk_hops(from, |start, landing| came_from[landing.index()] = Some(start));
-        if came_from[to.index()].is_none() {
+        let landings: Vec<_> = self.landings(from).collect();
+        let Some(last) = landings.iter().position(|squares| squares.contains(to)) else {
             return Vec::new();
+        };
+        let (mut route, mut at) = (vec![to], to);
+        for &earlier in landings[..last].iter().rev() {
+            let starts = self.hop(Squares::only(at)) & earlier & !self.occupied();
+            at = starts.iter().next().unwrap_or(at);
+            route.push(at);
         }
-        let mut route: Vec<_> =
-            std::iter::successors(Some(to), |square| came_from[square.index()]).collect();
+        route.push(from);
         route.reverse();
         route
     }
@@ -67,32 +91,32 @@ impl Gnaqush {
         }
     }
 
-    fn directions(&self) -> impl Iterator<Item = (i8, i8)> {
-        DIRECTIONS.into_iter().take(if self.variant.orthogonal { 4 } else { 8 })
+    /// The squares that a jump first reaches with one hop, with two, and so on.
+    fn landings(&self, from: Square) -> impl Iterator<Item = Squares> {
+        let may_go_on = if self.variant.single_jumps { Squares::EMPTY } else { !self.occupied() };
+        let (mut starts, mut seen) = (Squares::only(from), Squares::only(from));
+        std::iter::from_fn(move || {
+            (!starts.is_empty()).then(|| {
+                let landings = self.hop(starts) & !seen;
+                seen |= landings;
+                starts = landings & may_go_on;
+                landings
+            })
+        })
     }
 
-    /// Calls `visit` with the start and landing of the first hop found to each square, nearest
-    /// squares first.
-    fn walk_hops(&self, from: Square, mut visit: impl FnMut(Square, Square)) {
-        let occupied = self.board.occupied();
-        let mut closed = self.blockers() | Squares::only(from);
-        // Hops keep to every second file and every second rank.
-        let mut starts = ArrayVec::<Square, 16>::from_iter([from]);
-        let mut done = 0;
-        while let Some(&start) = starts.get(done) {
-            done += 1;
-            for (files, ranks) in self.directions() {
-                let over = start.offset(files, ranks).filter(|&over| occupied.contains(over));
-                let landing = over.and_then(|over| over.offset(files, ranks));
-                let Some(landing) = landing.filter(|&landing| !closed.contains(landing)) else {
-                    continue;
-                };
-                closed |= Squares::only(landing);
-                visit(start, landing);
-                if !self.variant.single_jumps && !occupied.contains(landing) {
-                    starts.push(landing);
-                }
-            }
-        }
+    fn hop(&self, starts: Squares) -> Squares {
+        let occupied = self.occupied();
+        self.every_way(|direction| direction.step(direction.step(starts) & occupied))
+    }
+
+    /// The open squares that `travel` reaches in any direction that the rules allow.
+    #[inline]
+    fn every_way(&self, travel: impl Fn(Direction) -> Squares) -> Squares {
+        let union = |ways: [Direction; 4]| {
+            ways.into_iter().fold(Squares::EMPTY, |reached, way| reached | travel(way))
+        };
+        let diagonal = if self.variant.orthogonal { Squares::EMPTY } else { union(DIAGONAL) };
+        (union(ORTHOGONAL) | diagonal) & !self.blockers()
     }
 }

@@ -105,12 +105,11 @@ impl Squares {
     /// The squares in the order of [`Square::index`].
     pub fn iter(self) -> impl Iterator<Item = Square> + Clone {
         let mut left = self.0;
-        std::iter::from_fn(move || {
-            (left != 0).then(|| {
-                let square = Square(left.trailing_zeros() as u8);
-                left &= left - 1;
-                square
-            })
+        // A range knows its length, so a list that takes the squares grows only once.
+        (0..left.count_ones()).map(move |_| {
+            let square = Square(left.trailing_zeros() as u8);
+            left &= left - 1;
+            square
         })
     }
 }

@@ -74,11 +74,12 @@ fn cell(game: &Gnaqush, square: Square) -> Cell {
 
 fn progress(game: &Gnaqush, seat: Seat) -> String {
     let (home, goal) = (game.home(seat), game.goal(seat));
+    let letter = char::from(b'A' + seat.0);
     if game.active.contains(seat) {
         let (count, needed) = (game.nirvana(seat), game.variant.nirvana);
-        format!("Seat {seat}: home {home}, goal {goal}, {count} of {needed} in Nirvana")
+        format!("Seat {seat} ({letter}): home {home}, goal {goal}, {count} of {needed} in Nirvana")
     } else {
-        format!("Seat {seat}: home {home}, has left")
+        format!("Seat {seat} ({letter}): home {home}, has left")
     }
 }
 
