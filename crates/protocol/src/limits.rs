@@ -22,6 +22,8 @@ pub const JOINS_PER_KEY: usize = 4;
 pub const STARTS: usize = 4;
 /// Chat messages held from one player, and from all the watchers together.
 pub const CHATS: usize = 1000;
+/// Chat messages held from one watcher.
+pub const CHATS_PER_WATCHER: usize = 200;
 /// Entries of one kind that one author may have at one head.
 pub const ENTRIES_PER_HEAD: usize = 4;
 /// Entries that one author may have on branches that the walk does not take.

@@ -67,6 +67,8 @@ pub enum OfferError {
     Setup(#[from] SetupError),
     #[error("it uses version {offered} of the rules, and this Benben has {known}; upgrade")]
     Rules { offered: u32, known: u16 },
+    #[error("its game or one of its options is not in its one spelling")]
+    Spelling,
     #[error(transparent)]
     Clock(#[from] crate::ClockError),
     #[error("a game has at most {} witnesses, all different", limits::WITNESSES)]

@@ -178,7 +178,8 @@ impl Ledger {
         let index = self.sitting_of(head.entry).ok_or(Invalid::WrongKind)?;
         let chain = self.sittings[index].chain.as_mut().ok_or(Rejection::Missing)?;
         let at = chain.add(entry, head)?;
-        self.crowded |= quota::is_crowded(&chain[at].entries, entry);
+        let alike = quota::count_alike(&chain[at].entries, entry.author, &entry.body);
+        self.crowded |= alike > limits::ENTRIES_PER_HEAD;
         let rank = rank::in_play(chain[at].depth, matches!(entry.body, Body::Link(_)));
         Ok(Place { rank, sitting: Some(index) })
     }

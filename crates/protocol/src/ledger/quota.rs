@@ -9,7 +9,7 @@ use super::spot::SpotId;
 use super::walk::{self, Walk};
 use super::{Ledger, names};
 use crate::entry::{Body, Verified};
-use crate::{EntryId, limits};
+use crate::{EntryId, PlayerKey, limits};
 
 /// Counts what each owner has used.
 struct Tally<K>(BTreeMap<K, usize>);
@@ -26,13 +26,46 @@ impl<K: Ord> Tally<K> {
     }
 }
 
-pub(super) fn is_crowded(at_head: &[Verified], entry: &Verified) -> bool {
-    let is_alike =
-        |other: &&Verified| other.author == entry.author && other.body.kind() == entry.body.kind();
-    at_head.iter().filter(is_alike).nth(limits::ENTRIES_PER_HEAD).is_some()
+/// How many of `entries` an author has signed that are of the same kind as `body`.
+pub(super) fn count_alike(entries: &[Verified], author: PlayerKey, body: &Body) -> usize {
+    entries
+        .iter()
+        .filter(|other| other.author == author && other.body.kind() == body.kind())
+        .count()
 }
 
 impl Ledger {
+    /// Whether an author has used up a quota that is theirs alone, so that `body` is one too many.
+    /// An honest daemon never signs such an entry.
+    pub(crate) fn is_beyond_quota(&self, author: PlayerKey, body: &Body) -> bool {
+        match body {
+            Body::Join(_) => {
+                self.joins().filter(|player| player.key == author).count() >= limits::JOINS_PER_KEY
+            }
+            Body::Start(_) => self.starts() >= limits::STARTS,
+            Body::Chat(_) => count_alike(&self.chats, author, body) >= self.chat_quota(author),
+            _ => body.head().zip(self.play()).is_some_and(|(head, (chain, _))| {
+                let is_full =
+                    |at| count_alike(&chain[at].entries, author, body) >= limits::ENTRIES_PER_HEAD;
+                chain.find(head).is_some_and(is_full)
+            }),
+        }
+    }
+
+    /// Whether an author is a watcher, and the watchers together have said all that is kept.
+    pub(crate) fn is_gallery_full(&self, author: PlayerKey) -> bool {
+        let by_watchers = self.chats.iter().filter(|entry| self.is_watcher(entry.author));
+        self.is_watcher(author) && by_watchers.count() >= limits::CHATS
+    }
+
+    fn is_watcher(&self, key: PlayerKey) -> bool {
+        key != self.host() && self.seat_of(key).is_none()
+    }
+
+    fn chat_quota(&self, author: PlayerKey) -> usize {
+        if self.is_watcher(author) { limits::CHATS_PER_WATCHER } else { limits::CHATS }
+    }
+
     /// Drops what is over quota, and says how much that was.
     pub(super) fn evict_surplus(&mut self) -> usize {
         if !self.may_have_surplus() {
@@ -58,7 +91,7 @@ impl Ledger {
         let keys: BTreeSet<_> = self.joins.values().map(|player| player.key).collect();
         self.crowded
             || self.sittings.len() > 1
-            || self.chats.len() > limits::CHATS
+            || self.chats.len() > limits::CHATS_PER_WATCHER
             || self.joins.len() > limits::JOINS_WITHOUT_PASS
             || self.joins.len() >= keys.len() + limits::JOINS_PER_KEY
             || self.play().is_some_and(|(chain, walk)| chain.spots.len() > walk.path.len())
@@ -113,10 +146,11 @@ impl Ledger {
     }
 
     fn keep_chat(&self, kept: &mut Vec<EntryId>) {
-        let mut tally = Tally::new();
+        let (mut by_author, mut gallery) = (Tally::new(), Tally::new());
         for (entry, _) in self.chat() {
-            let has_own_quota = entry.author == self.host() || self.seat_of(entry.author).is_some();
-            if tally.admit(has_own_quota.then_some(entry.author), limits::CHATS) {
+            if by_author.admit(entry.author, self.chat_quota(entry.author))
+                && (!self.is_watcher(entry.author) || gallery.admit((), limits::CHATS))
+            {
                 kept.push(entry.id());
             }
         }

@@ -6,7 +6,7 @@ use benben_rules::{Position, Setup};
 
 use super::OfferError;
 use crate::entry::{Body, Offer, Step, Verified};
-use crate::{ClockError, GameId, PlayerKey, Word, limits};
+use crate::{ClockError, GameId, Line, PlayerKey, Word, limits};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Terms {
@@ -24,6 +24,11 @@ impl Terms {
             return Err(OfferError::NotAnOffer);
         };
         let setup = offer.setup(offer.players.into())?;
+        let is_as_spelled =
+            |(key, value): (&Word, &Line<200>)| setup.options().get(key.as_str()) == value.as_str();
+        if offer.game.as_str() != setup.about().id || !offer.options.iter().all(is_as_spelled) {
+            return Err(OfferError::Spelling);
+        }
         let known = setup.about().version;
         if offer.rules != u32::from(known) {
             return Err(OfferError::Rules { offered: offer.rules, known });

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Deserialize;
 
 use super::summary::Summary;
-use super::{FORMAT, Record, VERSION};
+use super::{FORMAT, Record, VERSION, mend};
 use crate::entry::{Body, EntryError, Keys, Link, Signed, Verified};
 use crate::ledger::{Mark, names};
 use crate::{EntryId, Invalid, Ledger, OfferError, Rejection, limits, printable};
@@ -96,8 +96,25 @@ impl From<Cause> for RecordError {
     }
 }
 
-/// Checks a record's signatures, chain, rules and summary, and gives its game.
+/// Checks a record's signatures, chain, rules and summary, and gives its game. The text may have
+/// been quoted, wrapped or put in a letter.
 pub fn read(text: &str, signatures: Signatures) -> Result<Ledger, RecordError> {
+    let is_unreadable = |error: &RecordError| matches!(error.cause, Cause::NotARecord(_));
+    let mut error = match read_json(text, signatures) {
+        Err(error) if is_unreadable(&error) => error,
+        done => return done,
+    };
+    for guess in mend::guesses(text) {
+        match read_json(&guess, signatures) {
+            Ok(ledger) => return Ok(ledger),
+            Err(other) if is_unreadable(&error) && !is_unreadable(&other) => error = other,
+            Err(_) => {}
+        }
+    }
+    Err(error)
+}
+
+fn read_json(text: &str, signatures: Signatures) -> Result<Ledger, RecordError> {
     let record = parse(text)?;
     let entries: Vec<Signed> = record.entries.into_iter().map(Signed::from).collect();
     let count = entries.len();
@@ -107,7 +124,7 @@ pub fn read(text: &str, signatures: Signatures) -> Result<Ledger, RecordError> {
         Signatures::Covering => {
             match replay(entries, signatures).ok().filter(covering_signatures_hold) {
                 Some(ledger) => ledger,
-                None => return read(text, Signatures::All),
+                None => return read_json(text, Signatures::All),
             }
         }
     };

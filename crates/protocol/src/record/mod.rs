@@ -1,6 +1,7 @@
 //! A game as a JSON file that anyone can check.
 
 mod check;
+mod mend;
 mod summary;
 
 use serde::{Deserialize, Serialize};

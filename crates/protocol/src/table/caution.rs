@@ -72,7 +72,11 @@ impl Table {
     pub(super) fn review_caution(&mut self) {
         let Caution::Asking { deadline, answered } = &self.caution else { return };
         let is_overdue = deadline.is_some_and(|deadline| deadline <= self.now.steady);
-        let is_done = answered.is_superset(&self.members())
+        let members = self.members();
+        // The copy of an open game may be older than every join, and so know nobody to ask.
+        let may_have_strangers =
+            self.notes.doubtful && members.is_empty() && self.ledger.verdict().is_none();
+        let is_done = (answered.is_superset(&members) && !may_have_strangers)
             || match self.notes.doubtful {
                 true => is_overdue && !answered.is_empty(),
                 false => is_overdue || !answered.is_empty() || self.channel.is_none(),

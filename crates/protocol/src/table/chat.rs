@@ -3,7 +3,7 @@
 use super::{Refused, Table};
 use crate::cipher::Cipher;
 use crate::entry::{Audience, Body, Chat, Speech, Verified};
-use crate::{Blob, Name, Now, PlayerKey, Status, Text, limits};
+use crate::{Blob, Name, Now, PlayerKey, Status, Text};
 
 impl Table {
     /// Says something, as the person whom [`Self::my_seat`] gives or else as `name`.
@@ -19,9 +19,7 @@ impl Table {
         let (key, name) =
             player.map_or((self.me.key(), name), |player| (player.key, player.name.clone()));
         let chat = self.ledger.chat();
-        if chat.iter().filter(|(entry, _)| entry.author == key).count() >= limits::CHATS {
-            return Err(Refused::ChatFull);
-        }
+
         let number = chat.last().map_or(0, |(_, last)| last.number.saturating_add(1));
         let speech = match audience {
             Audience::Table => Speech::Table(text),
@@ -29,7 +27,11 @@ impl Table {
             Audience::Team => self.whisper(key, number, &text).ok_or(Refused::NoTeam)?,
         };
         let ply = self.ledger.verdict().map_or(0, |verdict| verdict.ply);
-        self.act(key, Body::Chat(Box::new(Chat { ply, number, name, speech })))
+        let body = Body::Chat(Box::new(Chat { ply, number, name, speech }));
+        if self.ledger.is_beyond_quota(key, &body) || self.ledger.is_gallery_full(key) {
+            return Err(Refused::ChatFull);
+        }
+        self.act(key, body)
     }
 
     /// What a message says, if it is for anyone at this computer.

@@ -227,15 +227,21 @@ impl Table {
             }
         }
         if report.evicted > 0 {
-            let authors: BTreeSet<_> = entries
-                .iter()
-                .filter(|entry| !self.ledger.holds(entry.id()))
-                .map(|entry| entry.author)
-                .collect();
+            let dropped = entries.iter().filter(|entry| !self.ledger.holds(entry.id()));
+            let authors: BTreeSet<_> =
+                dropped.filter(|entry| self.is_flood(entry)).map(|entry| entry.author).collect();
             self.effects
                 .extend(authors.into_iter().map(|author| Effect::Blame(author, Offence::Flood)));
         }
         Ok(())
+    }
+
+    /// An honest author's entry can be dropped too: others may have filled the waiting room, or
+    /// left its branch behind.
+    fn is_flood(&self, dropped: &Verified) -> bool {
+        let seat = self.ledger.seat_of(dropped.author).zip(self.ledger.verdict());
+        seat.is_some_and(|(seat, verdict)| verdict.signed_twice.contains(seat))
+            || self.ledger.is_beyond_quota(dropped.author, &dropped.body)
     }
 
     fn blame(&mut self, peer: PlayerKey, offence: Offence) -> Relay {

@@ -119,6 +119,9 @@ impl Table {
         if keys.is_empty() {
             return Err(Refused::NotSeated);
         }
+        if keys.iter().any(|&key| self.ledger.is_beyond_quota(key, &kind(stance))) {
+            return Err(Refused::TooManyProposals);
+        }
         for key in keys {
             match self.sign(key, kind(stance)) {
                 Ok(()) | Err(Refused::AlreadyDone) => {}
@@ -132,15 +135,14 @@ impl Table {
     /// Bots agree to anything, and so do seats that have resigned.
     pub(super) fn consent_duty(&self) -> Option<(PlayerKey, Body)> {
         let verdict = self.ledger.verdict()?;
-        self.proposals().into_iter().take(limits::ENTRIES_PER_HEAD).find_map(|pending| {
+        self.proposals().into_iter().find_map(|pending| {
+            let consent = Body::Consent(Stance { head: verdict.head, proposal: pending.proposal });
             let (_, player) = self.local_seats().find(|&(seat, player)| {
                 pending.waiting_on.contains(seat)
                     && (player.bot.is_some() || verdict.resigning.contains(seat))
+                    && !self.ledger.is_beyond_quota(player.key, &consent)
             })?;
-            Some((
-                player.key,
-                Body::Consent(Stance { head: verdict.head, proposal: pending.proposal }),
-            ))
+            Some((player.key, consent))
         })
     }
 
