@@ -1,0 +1,31 @@
+//! `benben block`
+
+use benben_api::call;
+
+use crate::context::Context;
+use crate::exit::Outcome;
+use crate::render;
+
+const EXAMPLES: &str = "\
+Examples:
+  benben block Mallory
+  benben block Mallory --undo";
+
+/// Refuse all connections and challenges from a key
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// A friend's or a player's name, a key, or the start of a key
+    who: String,
+    /// Lift the block
+    #[arg(long)]
+    undo: bool,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let change =
+            call::SetFriend { who: self.who, name: None, blocked: !self.undo, forget: false };
+        context.out.result(context.call(change)?.as_slice(), render::lists::friends)
+    }
+}

@@ -1,0 +1,98 @@
+//! `benben export`
+
+use std::path::PathBuf;
+
+use benben_api::{Code, Failure, call};
+use benben_protocol::Ledger;
+use benben_protocol::record::{self, Chat, Signatures};
+use clap::ValueEnum;
+use serde_json::json;
+
+use crate::context::Context;
+use crate::exit::{Outcome, usage};
+use crate::files;
+use crate::records::GameOrFile;
+
+const EXAMPLES: &str = "\
+Examples:
+  benben export 3f9a --output game.json
+  benben export 3f9a --format sgf --no-chat > game.sgf
+  benben export game.json --output move-40.svg --ply 40";
+
+/// Write a game as a signed record, SGF, SVG or a list of moves
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    #[command(flatten)]
+    subject: GameOrFile,
+    /// What to write [default: sgf or svg if the file ends so, and otherwise record]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// Write to a file, and not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Leave out what was said
+    #[arg(long)]
+    no_chat: bool,
+    /// For svg, draw the position after N moves
+    #[arg(long, value_name = "N")]
+    ply: Option<usize>,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        let format = self.format();
+        if self.ply.is_some() && format != Format::Svg {
+            return Err(usage("--ply chooses a position to draw; add --format svg").into());
+        }
+        let ledger = self.ledger(context)?;
+        let chat = if self.no_chat { Chat::Omit } else { Chat::Keep };
+        let text = match format {
+            Format::Record => Ok(record::write(&ledger, chat)),
+            Format::Sgf => benben_export::sgf(&ledger, chat),
+            Format::Svg => benben_export::game_svg(&ledger, self.ply),
+            Format::Text => Ok(benben_export::move_list(&ledger)),
+        };
+        let text = text.map_err(|error| Failure::new(Code::REFUSED, error))?;
+        match self.output.as_deref().filter(|path| !files::is_stdio(path)) {
+            Some(path) => {
+                files::write(path, text)?;
+                let written = json!({ "id": ledger.id(), "file": path.to_string_lossy() });
+                context.out.result(&written, |_| format!("Wrote {}.", files::shown(path)))
+            }
+            // A record is one JSON value already.
+            None if format == Format::Record => {
+                context.out.line(text.trim_end())?;
+                Ok(())
+            }
+            None => context.out.document(&text),
+        }
+    }
+
+    fn format(&self) -> Format {
+        let extension = self.output.as_ref().and_then(|path| path.extension()?.to_str());
+        let implied = extension.and_then(|extension| Format::from_str(extension, true).ok());
+        self.format.or(implied).unwrap_or(Format::Record)
+    }
+
+    fn ledger(&self, context: &Context) -> Result<Ledger, Failure> {
+        if let Some(ledger) = self.subject.record()? {
+            return Ok(ledger);
+        }
+        let text =
+            context.call(call::Export { id: self.subject.id.clone(), no_chat: self.no_chat })?;
+        Ok(record::read(&text, Signatures::Covering)?)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+enum Format {
+    /// Every signed entry, as JSON that `verify` checks and `import` reads
+    Record,
+    /// Eye of Ra, for Go programs
+    Sgf,
+    /// A picture of the board
+    Svg,
+    /// The moves, for `replay --moves`
+    Text,
+}

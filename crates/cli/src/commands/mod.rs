@@ -1,0 +1,158 @@
+//! One module for each command, and the list of them.
+
+mod accept;
+mod add;
+mod admit;
+mod archive;
+mod arena;
+mod backup;
+mod block;
+mod challenge;
+mod challenges;
+mod chat;
+mod check;
+mod claim;
+mod completions;
+mod config;
+mod daemon;
+mod decline;
+mod demo;
+mod doctor;
+mod draw;
+mod events;
+mod export;
+mod friends;
+mod games;
+mod hint;
+mod hub;
+mod import;
+mod join;
+mod key;
+mod knock;
+mod learn;
+mod leave;
+mod life;
+mod lobby;
+mod man;
+mod name;
+mod new;
+mod open;
+mod pause;
+mod peers;
+mod perft;
+mod play;
+mod play_move;
+mod rematch;
+mod replay;
+mod resign;
+mod restore;
+mod resume;
+mod review;
+mod rules;
+mod service;
+mod show;
+mod start;
+mod takeback;
+mod ticket;
+mod verify;
+mod wait;
+mod watch;
+
+use crate::context::Context;
+use crate::exit::Outcome;
+
+/// Declares the commands in the groups and the order in which the help lists them.
+macro_rules! commands {
+    ($($title:literal { $($name:ident: $module:ident,)* })*) => {
+        #[derive(Debug, clap::Subcommand)]
+        pub(crate) enum Command {
+            $($($name(Box<$module::Args>),)*)*
+        }
+
+        pub(crate) const GROUPS: &[(&str, &[&str])] = &[$(($title, &[$(stringify!($name)),*])),*];
+
+        impl Command {
+            pub(crate) fn run(self, context: &Context) -> Outcome {
+                match self {
+                    $($(Self::$name(args) => args.run(context),)*)*
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    "In the terminal client" {
+        Play: play,
+        Open: open,
+        Learn: learn,
+        Review: review,
+    }
+    "Starting a game" {
+        New: new,
+        Join: join,
+        Watch: watch,
+        Lobby: lobby,
+        Knock: knock,
+        Ticket: ticket,
+        Admit: admit,
+        Add: add,
+        Start: start,
+        Leave: leave,
+        Rematch: rematch,
+        Resume: resume,
+    }
+    "Playing" {
+        Games: games,
+        Show: show,
+        Move: play_move,
+        Wait: wait,
+        Hint: hint,
+        Chat: chat,
+        Draw: draw,
+        Takeback: takeback,
+        Pause: pause,
+        Accept: accept,
+        Decline: decline,
+        Resign: resign,
+        Claim: claim,
+        Archive: archive,
+    }
+    "People" {
+        Name: name,
+        Friends: friends,
+        Challenge: challenge,
+        Challenges: challenges,
+        Block: block,
+    }
+    "Records and keys" {
+        Export: export,
+        Import: import,
+        Verify: verify,
+        Key: key,
+        Backup: backup,
+        Restore: restore,
+        Check: check,
+    }
+    "Rules and bots" {
+        Rules: rules,
+        Replay: replay,
+        Perft: perft,
+        Life: life,
+        Arena: arena,
+        Demo: demo,
+    }
+    "Daemon and network" {
+        Daemon: daemon,
+        Service: service,
+        Hub: hub,
+        Peers: peers,
+        Doctor: doctor,
+        Config: config,
+        Events: events,
+    }
+    "Your shell" {
+        Completions: completions,
+        Man: man,
+    }
+}

@@ -1,0 +1,45 @@
+//! `benben new`
+
+use benben_api::call;
+use benben_api::view::Offered;
+use benben_protocol::Status;
+
+use crate::args::GameName;
+use crate::context::Context;
+use crate::exit::Outcome;
+use crate::offer::Terms;
+use crate::render;
+
+const EXAMPLES: &str = "\
+Examples:
+  benben new gnaqush
+  benben new eye-of-ra --players 5 --seat white --clock 3d/move
+  benben new gnaqush --players 3 --bot normal --public
+  benben new eye-of-ra --host-only --label \"Club cup, round 2\" --reserve white=Ann";
+
+/// Offer a game, and print the ticket that lets others join
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The game to play
+    #[arg(value_parser = GameName)]
+    game: String,
+    #[command(flatten)]
+    terms: Terms,
+}
+
+impl Args {
+    pub(crate) fn run(self, context: &Context) -> Outcome {
+        announce(context, &context.call(self.terms.offer(self.game))?)
+    }
+}
+
+/// Prints the ticket, or the board if bots and guests have already filled the seats.
+pub(super) fn announce(context: &Context, offered: &Offered) -> Outcome {
+    context.out.result(offered, |offered| {
+        match context.call(call::Show { id: Some(offered.id.to_string()) }) {
+            Ok(game) if game.position.status != Status::Open => render::game::whole(&game),
+            _ => render::game::offered(offered),
+        }
+    })
+}

@@ -1,0 +1,176 @@
+//! What an organiser can ask of a record.
+
+use std::str::FromStr;
+
+use benben_api::GameView;
+use benben_protocol::{Clock, Grade, PlayerKey, Status};
+use benben_rules::{SeatSet, Setup};
+
+use crate::args::DEFAULT_PLAYERS;
+
+/// A fingerprint has 8, and a key that matches so few can be made in hours.
+const FEWEST_KEY_DIGITS: usize = 16;
+const CHECKS: &str = "the checks are finished, proved, attested, sealed, witnessed, witness=KEY, \
+    player=KEY, seat:SEAT=KEY, host=KEY, game=GAME, players=N, clock=SPEC, label=TEXT, \
+    option:KEY=VALUE, no-bots, no-hints and no-opening";
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) enum Requirement {
+    Finished,
+    Grade(Grade),
+    Sealed,
+    Witness(Option<KeyPrefix>),
+    Player(KeyPrefix),
+    Seat(String, KeyPrefix),
+    Host(KeyPrefix),
+    Game(&'static str),
+    Players(usize),
+    Clock(Clock),
+    Label(String),
+    Option(String, String),
+    NoBots,
+    NoHints,
+    NoOpening,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct KeyPrefix(String);
+
+impl KeyPrefix {
+    fn fits(&self, key: &PlayerKey) -> bool {
+        key.to_string().starts_with(&self.0)
+    }
+}
+
+impl FromStr for KeyPrefix {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let is_hex = text.bytes().all(|byte| byte.is_ascii_hexdigit());
+        if is_hex && (FEWEST_KEY_DIGITS..=64).contains(&text.len()) {
+            return Ok(Self(text.to_ascii_lowercase()));
+        }
+        Err(format!(
+            "give a public key as `benben name` prints it, or {FEWEST_KEY_DIGITS} or more of its \
+             digits; a name or a fingerprint can be imitated"
+        ))
+    }
+}
+
+impl FromStr for Requirement {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (check, value) =
+            text.split_once('=').map_or((text, None), |(a, b)| (a, Some(b.trim())));
+        let check = check.trim().to_lowercase();
+        let (check, subject) =
+            check.split_once(':').map_or((&*check, None), |(a, b)| (a, Some(b.trim())));
+        Ok(match (check, subject, value) {
+            ("finished", None, None) => Self::Finished,
+            ("proved", None, None) => Self::Grade(Grade::Proved),
+            ("attested", None, None) => Self::Grade(Grade::Attested),
+            ("claimed", None, None) => Self::Grade(Grade::Claimed),
+            ("sealed", None, None) => Self::Sealed,
+            ("witnessed", None, None) => Self::Witness(None),
+            ("no-bots", None, None) => Self::NoBots,
+            ("no-hints", None, None) => Self::NoHints,
+            ("no-opening", None, None) => Self::NoOpening,
+            ("witness", None, key) => Self::Witness(key.map(str::parse).transpose()?),
+            ("player", None, Some(key)) => Self::Player(key.parse()?),
+            ("host", None, Some(key)) => Self::Host(key.parse()?),
+            ("seat", Some(seat), Some(key)) => Self::Seat(seat.to_owned(), key.parse()?),
+            ("game", None, Some(game)) => {
+                Self::Game(Setup::standard(game, DEFAULT_PLAYERS).map_err(text_of)?.about().id)
+            }
+            ("players", None, Some(count)) => Self::Players(count.parse().map_err(text_of)?),
+            ("clock", None, Some(spec)) => Self::Clock(spec.parse().map_err(text_of)?),
+            ("label", None, Some(label)) => Self::Label(label.to_owned()),
+            ("option", Some(key), Some(value)) => {
+                Self::Option(key.to_owned(), value.to_lowercase().replace(' ', ""))
+            }
+            _ => return Err(CHECKS.to_owned()),
+        })
+    }
+}
+
+fn text_of(error: impl ToString) -> String {
+    error.to_string()
+}
+
+impl Requirement {
+    /// How a game falls short, if it does.
+    pub(super) fn shortfall(&self, game: &GameView) -> Option<String> {
+        let unless = |is_met: bool, complaint: String| (!is_met).then_some(complaint);
+        let seated = || game.players.iter().filter(|seated| seated.name.is_some());
+        let status = game.position.status;
+        match self {
+            Self::Finished => {
+                unless(status == Status::Finished, format!("the game is {status}, not finished"))
+            }
+            Self::Grade(least) => {
+                differs("the result's grade", game.grade.map(|grade| grade.min(*least)), least)
+            }
+            Self::Sealed if game.grade.is_none() => {
+                Some("there is no result to be sealed".to_owned())
+            }
+            Self::Sealed => {
+                let silent: SeatSet = seated()
+                    .map(|seated| seated.seat)
+                    .filter(|&seat| !game.sealed_by.contains(seat))
+                    .collect();
+                unless(silent.is_empty(), format!("{} did not seal the result", game.names(silent)))
+            }
+            Self::Witness(None) => {
+                unless(!game.witnessed_by.is_empty(), "no witness sealed the result".to_owned())
+            }
+            Self::Witness(Some(key)) => unless(
+                game.witnessed_by.iter().any(|witness| key.fits(witness)),
+                format!("witness {} did not seal the result", key.0),
+            ),
+            Self::Player(key) => unless(
+                seated().filter_map(|seated| seated.key).any(|player| key.fits(&player)),
+                format!("{} has no seat", key.0),
+            ),
+            Self::Seat(seat, key) => match game.setup().and_then(|setup| setup.parse_seat(seat)) {
+                Ok(place) => unless(
+                    seated().any(|seated| {
+                        seated.seat == place && seated.key.is_some_and(|held| key.fits(&held))
+                    }),
+                    format!("seat {seat} is not held by {}", key.0),
+                ),
+                Err(error) => Some(error.to_string()),
+            },
+            Self::Host(key) => unless(key.fits(&game.host), format!("the host is not {}", key.0)),
+            Self::Game(id) => differs("the game", Some(game.game), id),
+            Self::Players(count) => {
+                differs("the number of players", Some(game.players.len()), count)
+            }
+            Self::Clock(clock) => {
+                differs("the clock", game.clocks.as_ref().map(|clocks| &clocks.spec), clock)
+            }
+            Self::Label(label) => differs("the label", game.label.as_ref(), label),
+            Self::Option(key, value) => {
+                differs(&format!("option {key}"), game.options.get(key), value)
+            }
+            Self::NoBots => {
+                unless(seated().all(|seated| seated.bot.is_none()), "a bot played".to_owned())
+            }
+            Self::NoHints => unless(!game.hints, "the offer allowed hints".to_owned()),
+            Self::NoOpening => unless(
+                game.opening_moves == 0
+                    && game.departures.iter().all(|departure| departure.by.is_some()),
+                "the game began from an opening".to_owned(),
+            ),
+        }
+    }
+}
+
+fn differs(what: &str, found: Option<impl ToString>, wanted: &impl ToString) -> Option<String> {
+    let wanted = wanted.to_string();
+    match found.map(|found| found.to_string()) {
+        Some(found) if found == wanted => None,
+        Some(found) => Some(format!("{what} is {found}, not {wanted}")),
+        None => Some(format!("{what} is missing, and must be {wanted}")),
+    }
+}

@@ -1,0 +1,42 @@
+//! The files that commands are told to read and write.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use benben_api::{Code, Failure};
+use benben_protocol::printable;
+use benben_store::StoreError;
+
+/// Whether a path is the `-` that stands for standard input or output.
+pub(crate) fn is_stdio(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// A path as it is safe to print. Other people choose the names of the records that they send.
+pub(crate) fn shown(path: &Path) -> String {
+    printable(&path.to_string_lossy())
+}
+
+pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
+    std::fs::write(path, bytes).map_err(unwritable(path))
+}
+
+pub(crate) fn unwritable<E: Display>(path: &Path) -> impl FnOnce(E) -> Failure {
+    move |error| Failure::new(Code::BAD_FILE, format!("cannot write {}: {error}", path.display()))
+}
+
+/// Refuses to overwrite what may be the only copy of a secret.
+pub(crate) fn ensure_new(path: &Path, overwrite: bool) -> Result<(), Failure> {
+    if is_stdio(path) || (path.exists() && !path.is_file()) {
+        return Err(unwritable(path)("it is not an ordinary file"));
+    }
+    if overwrite || !path.exists() {
+        return Ok(());
+    }
+    let message = format!("{} exists; choose another name, or add --yes", path.display());
+    Err(Failure::new(Code::NEEDS_CONFIRMATION, message))
+}
+
+pub(crate) fn store_failure(error: StoreError) -> Failure {
+    Failure::new(Code::BAD_FILE, error)
+}

@@ -1,0 +1,72 @@
+//! A position that is given on the command line, as a game and the moves that lead to it.
+
+use std::path::PathBuf;
+
+use benben_api::{Failure, read_text};
+use benben_export::MoveList;
+use benben_rules::{Position, Refusal, Setup};
+
+use crate::args::{GameName, SetupFlags};
+
+const MOVE_LIST_BYTES: u64 = 4 * 1024 * 1024;
+const QUOTED_CHARS: usize = 40;
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Line {
+    /// The game
+    #[arg(value_parser = GameName)]
+    game: String,
+    #[command(flatten)]
+    setup: SetupFlags,
+    /// The moves, from the first
+    #[arg(value_name = "MOVE")]
+    typed: Vec<String>,
+    /// Read the moves from a file, or from standard input for -
+    #[arg(long = "moves", value_name = "FILE", conflicts_with = "typed")]
+    file: Option<PathBuf>,
+}
+
+/// Where a line leads.
+#[derive(Debug)]
+pub(crate) struct Reached {
+    pub(crate) position: Position,
+    pub(crate) moves: Vec<String>,
+}
+
+impl Line {
+    pub(crate) fn play(&self) -> Result<Reached, Failure> {
+        let Some(file) = &self.file else { return self.play_typed() };
+        let text = read_text(file, MOVE_LIST_BYTES)?;
+        let list = MoveList::new(&text);
+        let mut position = self.setup_for(list)?.start();
+        let moves = list.replay(&mut position).map_err(|error| {
+            illegal(error.refusal, error.ply, &error.text)
+                .about(format_args!("line {}", error.line))
+        })?;
+        Ok(Reached { position, moves })
+    }
+
+    fn play_typed(&self) -> Result<Reached, Failure> {
+        let mut position = self.setup.of(&self.game)?.start();
+        let play = |(text, ply): (&String, usize)| {
+            position.play(text).map_err(|refusal| illegal(refusal, ply, text))
+        };
+        let moves = self.typed.iter().zip(1..).map(play).collect::<Result<_, _>>()?;
+        Ok(Reached { position, moves })
+    }
+
+    /// An exported list names its players and options. They hold unless flags say otherwise.
+    fn setup_for(&self, list: MoveList<'_>) -> Result<Setup, Failure> {
+        let has_flags = self.setup.players.is_some() || !self.setup.options.is_empty();
+        let stated = list.setup().filter(|_| !has_flags).transpose()?;
+        match stated.filter(|setup| setup.about().id == self.game) {
+            Some(setup) => Ok(setup),
+            None => Ok(self.setup.of(&self.game)?),
+        }
+    }
+}
+
+fn illegal(refusal: Refusal, ply: usize, text: &str) -> Failure {
+    let text: String = text.chars().take(QUOTED_CHARS).collect();
+    Failure::from(refusal).about(format_args!("ply {ply} ({text})")).at_ply(ply as u32)
+}
