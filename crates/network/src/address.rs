@@ -88,6 +88,11 @@ pub fn is_loopback(address: &Multiaddr) -> bool {
     ip(address).is_some_and(|ip| ip.is_loopback())
 }
 
+/// Whether an address is a daemon's own loopback, which means nothing to a peer elsewhere.
+pub(crate) fn is_inward(address: &Multiaddr) -> bool {
+    is_loopback(address) && !is_relayed(address)
+}
+
 /// Whether an address is a number that could be reached from anywhere. A name is not, since it may
 /// stand for a private address.
 pub fn is_public(address: &Multiaddr) -> bool {
@@ -106,6 +111,19 @@ pub fn is_public(address: &Multiaddr) -> bool {
 /// Whether an address is a number that works only on some local network.
 pub fn is_private(address: &Multiaddr) -> bool {
     ip(address).is_some() && !is_public(address)
+}
+
+/// Sorts addresses so that those which work from furthest away come first.
+pub(crate) fn sort(addresses: &mut [Multiaddr]) {
+    addresses.sort_by_cached_key(|found| (is_loopback(found), is_private(found), found.to_vec()));
+}
+
+/// The hub that a relayed address goes through.
+pub(crate) fn hub_of(address: &Multiaddr) -> Option<PeerId> {
+    address.iter().zip(address.iter().skip(1)).find_map(|parts| match parts {
+        (Protocol::P2p(hub), Protocol::P2pCircuit) => Some(hub),
+        _ => None,
+    })
 }
 
 /// A link-local IPv6 address is no use without the name of an interface.

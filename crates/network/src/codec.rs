@@ -14,7 +14,12 @@ pub(crate) struct Bytes;
 async fn read(stream: &mut (impl AsyncRead + Unpin), limit: u64) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let count = stream.take(limit + 1).read_to_end(&mut bytes).await?;
-    if count as u64 > limit { Err(io::ErrorKind::FileTooLarge.into()) } else { Ok(bytes) }
+    match count as u64 {
+        // A peer that drops a request closes the stream without a word.
+        0 => Err(io::ErrorKind::UnexpectedEof.into()),
+        count if count > limit => Err(io::ErrorKind::FileTooLarge.into()),
+        _ => Ok(bytes),
+    }
 }
 
 impl request_response::Codec for Bytes {

@@ -15,7 +15,7 @@ pub struct Config {
     pub announce: Vec<Multiaddr>,
     /// Whether to use mDNS and UPnP.
     pub discovery: bool,
-    /// How many connections others may open.
+    /// How many connections strangers may open.
     pub max_connections: u32,
     /// Set if the daemon is a hub.
     pub relay: Option<RelayLimits>,

@@ -1,82 +1,205 @@
 //! Who should be connected, and when to try each again.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
 use libp2p::core::transport::ListenerId;
-use libp2p::multiaddr::Protocol;
+use libp2p::swarm::{ConnectionId, DialError};
 use libp2p::{Multiaddr, PeerId};
 
-use crate::address;
+use crate::lane::Lane;
 
-const FIRST_PAUSE: Duration = Duration::from_millis(100);
-const LONGEST_PAUSE: Duration = Duration::from_secs(8);
-/// After this many failures in a row, a peer is taken to be away and is tried far less often.
-const AWAY_AFTER: u32 = 40;
-const AWAY_PAUSE: Duration = Duration::from_secs(60);
+/// How long the best lane is tried alone.
+const HEAD_START: Duration = Duration::from_millis(250);
+/// The pause between rounds is this fraction of the time spent trying, within bounds.
+const PATIENCE: u32 = 8;
+const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
+const LONGEST_PAUSE: Duration = Duration::from_secs(30);
 
-#[derive(Debug, Default)]
+/// Why a dial failed, the most telling first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
+pub(crate) enum Failure {
+    #[error("it is blocked, or was dropped for sending bad messages")]
+    Denied,
+    #[error("another daemon answers at its last address")]
+    Stranger,
+    #[error("its computer answers, but no daemon listens there")]
+    Refused,
+    #[error("nothing answers at its addresses")]
+    Silent,
+    #[error("no address is known for it")]
+    Nowhere,
+}
+
+impl From<&DialError> for Failure {
+    fn from(error: &DialError) -> Self {
+        match error {
+            DialError::Denied { .. } => Self::Denied,
+            DialError::WrongPeerId { .. } | DialError::LocalPeerId { .. } => Self::Stranger,
+            // Each layer of the transport wraps the error, and not all of them give their source.
+            DialError::Transport(tries) if format!("{tries:?}").contains("ConnectionRefused") => {
+                Self::Refused
+            }
+            _ => Self::Silent,
+        }
+    }
+}
+
+#[derive(Debug)]
 pub(crate) struct Wanted {
     pub(crate) addresses: Vec<Multiaddr>,
-    pub(crate) is_hub: bool,
-    /// The reservation through a hub.
-    pub(crate) listener: Option<ListenerId>,
-    pub(crate) failures: u32,
+    /// Whether the daemon asked for it.
+    pub(crate) is_asked: bool,
+    /// Whether mDNS sees it.
+    pub(crate) is_nearby: bool,
+    /// The reservation through it, if it is a hub.
+    pub(crate) reservation: Option<ListenerId>,
+    /// When the DHT was last asked for it.
+    pub(crate) looked_up: Option<Instant>,
+    /// The addresses of each dial under way.
+    pub(crate) dials: HashMap<ConnectionId, (Lane, Vec<Multiaddr>)>,
+    pub(crate) failures: BTreeMap<Lane, Failure>,
+    /// When the present effort to reach it began.
+    since: Instant,
     due: Option<Instant>,
 }
 
+impl Wanted {
+    pub(crate) fn is_dialling(&self, address: &Multiaddr) -> bool {
+        self.dials.values().any(|(_, addresses)| addresses.contains(address))
+    }
+
+    /// Whether a lane is on its first try.
+    fn is_hopeful(&self, lane: Lane) -> bool {
+        !self.failures.contains_key(&lane) && self.dials.values().any(|dial| dial.0 == lane)
+    }
+
+    /// Whether worse lanes should wait for this one.
+    pub(crate) fn has_head_start(&self, lane: Lane, now: Instant) -> bool {
+        now < self.since + HEAD_START && self.is_hopeful(lane)
+    }
+
+    /// Why the peer cannot be reached, once every lane has had its try. QUIC gets no answer where
+    /// TCP is refused, so it is not waited for.
+    pub(crate) fn verdict(&self) -> Option<Failure> {
+        let is_refused = self.failures.get(&Lane::Tcp) == Some(&Failure::Refused);
+        let mut awaited = Lane::ALL.into_iter().filter(|&lane| lane != Lane::Quic || !is_refused);
+        let failure = self.failures.values().copied().min().unwrap_or(Failure::Nowhere);
+        awaited.all(|lane| !self.is_hopeful(lane)).then_some(failure)
+    }
+}
+
 #[derive(Debug, Default)]
-pub(crate) struct Dialer(pub(crate) HashMap<PeerId, Wanted>);
+pub(crate) struct Dialer {
+    wanted: HashMap<PeerId, Wanted>,
+    agenda: BTreeSet<(Instant, PeerId)>,
+}
 
 impl Dialer {
-    pub(crate) fn want(&mut self, peer: PeerId, addresses: Vec<Multiaddr>, is_hub: bool) {
-        let is_new = !self.0.contains_key(&peer);
-        let wanted = self.0.entry(peer).or_default();
-        if address::merge(&mut wanted.addresses, addresses) || is_new || (is_hub && !wanted.is_hub)
-        {
-            (wanted.due, wanted.failures) = (Some(Instant::now()), 0);
-        }
-        wanted.is_hub |= is_hub;
+    pub(crate) fn get(&self, peer: PeerId) -> Option<&Wanted> {
+        self.wanted.get(&peer)
     }
 
-    /// Schedules the next attempt. The jitter keeps two peers from dialling each other in step.
-    pub(crate) fn retry(&mut self, peer: PeerId) {
-        if let Some(wanted) = self.0.get_mut(&peer) {
-            let pause = match wanted.failures {
-                AWAY_AFTER.. => AWAY_PAUSE,
-                failures => LONGEST_PAUSE.min(FIRST_PAUSE * (1 << failures.min(8))),
-            };
-            let jitter = f64::from(getrandom::u32().unwrap_or_default()) / f64::from(u32::MAX);
-            wanted.due = Some(Instant::now() + pause.mul_f64(0.5 + jitter / 2.0));
-            wanted.failures += 1;
+    pub(crate) fn get_mut(&mut self, peer: PeerId) -> Option<&mut Wanted> {
+        self.wanted.get_mut(&peer)
+    }
+
+    pub(crate) fn all(&self) -> impl Iterator<Item = (PeerId, &Wanted)> {
+        self.wanted.iter().map(|(&peer, wanted)| (peer, wanted))
+    }
+
+    /// A peer's entry. A new one is due at once.
+    pub(crate) fn want(&mut self, peer: PeerId, now: Instant) -> &mut Wanted {
+        self.wanted.entry(peer).or_insert_with(|| {
+            self.agenda.insert((now, peer));
+            Wanted {
+                addresses: Vec::new(),
+                is_asked: false,
+                is_nearby: false,
+                reservation: None,
+                looked_up: None,
+                dials: HashMap::new(),
+                failures: BTreeMap::new(),
+                since: now,
+                due: Some(now),
+            }
+        })
+    }
+
+    /// Forgets a peer, unless some reason to want it is left.
+    pub(crate) fn release(&mut self, peer: PeerId) {
+        if self.get(peer).is_some_and(|wanted| !wanted.is_asked && !wanted.is_nearby) {
+            self.set_due(peer, None);
+            self.wanted.remove(&peer);
         }
     }
 
-    /// The network has changed, so earlier failures say nothing.
-    pub(crate) fn retry_all(&mut self) {
-        for wanted in self.0.values_mut() {
-            (wanted.due, wanted.failures) = (Some(Instant::now()), 0);
+    /// Starts afresh at a time, because something has changed and earlier failures say nothing.
+    pub(crate) fn restart(&mut self, peer: PeerId, at: Instant) {
+        if let Some(wanted) = self.wanted.get_mut(&peer) {
+            wanted.since = at;
+            wanted.failures.clear();
+            self.set_due(peer, Some(at));
+        }
+    }
+
+    pub(crate) fn restart_all(&mut self, now: Instant) {
+        for peer in Vec::from_iter(self.wanted.keys().copied()) {
+            self.restart(peer, now);
+        }
+    }
+
+    /// Schedules another round, the later the longer the peer has been away.
+    pub(crate) fn retry(&mut self, peer: PeerId, now: Instant) {
+        if let Some(wanted) = self.wanted.get(&peer).filter(|wanted| wanted.due.is_none()) {
+            let pause = now.duration_since(wanted.since) / PATIENCE;
+            self.set_due(peer, Some(now + jitter(pause.clamp(SHORTEST_PAUSE, LONGEST_PAUSE))));
         }
     }
 
     pub(crate) fn next_due(&self) -> Option<Instant> {
-        self.0.values().filter_map(|wanted| wanted.due).min()
+        self.agenda.first().map(|&(due, _)| due)
     }
 
-    pub(crate) fn take_due(&mut self, now: Instant) -> Vec<PeerId> {
-        let due = self
-            .0
-            .iter_mut()
-            .filter_map(|(&peer, wanted)| wanted.due.take_if(|due| *due <= now).map(|_| peer));
-        due.collect()
+    pub(crate) fn pop_due(&mut self, now: Instant) -> Option<PeerId> {
+        let &(_, peer) = self.agenda.first().filter(|(due, _)| *due <= now)?;
+        self.set_due(peer, None);
+        Some(peer)
     }
 
-    pub(crate) fn hubs(&self) -> impl Iterator<Item = (PeerId, &Wanted)> {
-        self.0.iter().filter(|(_, wanted)| wanted.is_hub).map(|(&peer, wanted)| (peer, wanted))
+    fn set_due(&mut self, peer: PeerId, due: Option<Instant>) {
+        let Some(wanted) = self.wanted.get_mut(&peer) else { return };
+        if let Some(before) = std::mem::replace(&mut wanted.due, due) {
+            self.agenda.remove(&(before, peer));
+        }
+        self.agenda.extend(due.map(|due| (due, peer)));
     }
 }
 
-/// The address of whoever is reached through a hub.
-pub(crate) fn circuit(hub: PeerId, address: &Multiaddr) -> Multiaddr {
-    address::without_peer(address.clone()).with(Protocol::P2p(hub)).with(Protocol::P2pCircuit)
+/// From a half to the whole of a pause, so that two peers do not dial each other in step.
+pub(crate) fn jitter(pause: Duration) -> Duration {
+    let random = f64::from(getrandom::u32().unwrap_or_default()) / f64::from(u32::MAX);
+    pause.mul_f64(0.5 + random / 2.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_wait_after_an_absence_is_a_small_part_of_it() {
+        let (mut dialer, peer, start) = (Dialer::default(), PeerId::random(), Instant::now());
+        dialer.want(peer, start);
+        let (mut now, mut rounds) = (start, 0);
+        while now - start < Duration::from_secs(3600) {
+            assert_eq!((dialer.pop_due(now), dialer.pop_due(now)), (Some(peer), None));
+            dialer.retry(peer, now);
+            let pause = dialer.next_due().unwrap() - now;
+            assert!(pause <= SHORTEST_PAUSE.max((now - start) / PATIENCE).min(LONGEST_PAUSE));
+            (now, rounds) = (now + pause, rounds + 1);
+        }
+        assert!(rounds < 350, "{rounds} rounds");
+        dialer.release(peer);
+        assert_eq!(dialer.next_due(), None);
+    }
 }

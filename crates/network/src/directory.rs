@@ -1,9 +1,37 @@
 //! Signed address records, which the DHT of hubs holds under each player's peer id.
 
+use std::time::Duration;
+
 use libp2p::core::{PeerRecord, SignedEnvelope};
 use libp2p::identity::Keypair;
-use libp2p::kad::{Record, RecordKey};
-use libp2p::{Multiaddr, PeerId};
+use libp2p::kad::store::{MemoryStore, MemoryStoreConfig, RecordStore};
+use libp2p::kad::{self, Record, RecordKey};
+use libp2p::{Multiaddr, PeerId, StreamProtocol};
+
+const MAX_RECORDS: usize = 16_384;
+const MAX_RECORD_BYTES: usize = 4096;
+const QUERY_TIMEOUT: Duration = Duration::from_secs(10);
+
+/// Only hubs are in routing tables, so no query ever dials a player.
+pub(crate) fn behaviour(me: PeerId, is_hub: bool) -> kad::Behaviour<MemoryStore> {
+    let mut config = kad::Config::new(StreamProtocol::new("/benben/kad/1"));
+    config
+        .set_kbucket_inserts(kad::BucketInserts::Manual)
+        .set_record_filtering(kad::StoreInserts::FilterBoth)
+        .set_query_timeout(QUERY_TIMEOUT)
+        .set_caching(kad::Caching::Disabled)
+        .set_periodic_bootstrap_interval(None)
+        .set_replication_interval(None);
+    let store = MemoryStoreConfig {
+        max_records: MAX_RECORDS,
+        max_value_bytes: MAX_RECORD_BYTES,
+        max_provided_keys: 0,
+        ..Default::default()
+    };
+    let mut kad = kad::Behaviour::with_config(me, MemoryStore::with_config(me, store), config);
+    kad.set_mode(Some(if is_hub { kad::Mode::Server } else { kad::Mode::Client }));
+    kad
+}
 
 pub(crate) fn key(peer: PeerId) -> RecordKey {
     peer.to_bytes().into()
@@ -16,9 +44,32 @@ pub(crate) fn write(keys: &Keypair, addresses: Vec<Multiaddr>) -> Option<Record>
 
 /// The contents of a record, if the peer that it is filed under signed it.
 pub(crate) fn read(record: &Record) -> Option<PeerRecord> {
-    let signed = PeerRecord::from_signed_envelope(
-        SignedEnvelope::from_protobuf_encoding(&record.value).ok()?,
-    )
-    .ok()?;
+    let envelope = SignedEnvelope::from_protobuf_encoding(&record.value).ok()?;
+    let signed = PeerRecord::from_signed_envelope(envelope).ok()?;
     (key(signed.peer_id()) == record.key).then_some(signed)
+}
+
+/// Stores a record that is genuine and no older than the one held, if there is room.
+pub(crate) fn keep(store: &mut MemoryStore, record: Record) {
+    let sequence = |record: &Record| read(record).map(|signed| signed.seq());
+    let held = store.get(&record.key).and_then(|held| sequence(&held));
+    if sequence(&record).is_some_and(|fresh| Some(fresh) >= held) {
+        let _ = store.put(record);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_record_counts_only_under_the_name_of_its_signer() {
+        let [own, other] = [1, 2].map(|seed| Keypair::ed25519_from_bytes([seed; 32]).unwrap());
+        let genuine = write(&own, vec!["/ip4/127.0.0.1/tcp/1".parse().unwrap()]).unwrap();
+        let misfiled = Record { key: genuine.key.clone(), ..write(&other, Vec::new()).unwrap() };
+        let mut store = MemoryStore::new(PeerId::random());
+        keep(&mut store, genuine.clone());
+        keep(&mut store, misfiled);
+        assert_eq!(store.get(&genuine.key).unwrap().value, genuine.value);
+    }
 }

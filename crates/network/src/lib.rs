@@ -10,9 +10,13 @@ mod connections;
 mod dialer;
 mod directory;
 mod driver;
+mod gossip;
+mod lane;
 mod listen;
 mod message;
+mod requests;
 mod throttle;
+mod transport;
 
 pub use config::{Config, RelayLimits};
 pub use driver::{Network, start};

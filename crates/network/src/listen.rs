@@ -22,6 +22,12 @@ pub enum NetworkError {
     Setup(String),
 }
 
+impl NetworkError {
+    pub(crate) fn setup(cause: impl ToString) -> Self {
+        Self::Setup(cause.to_string())
+    }
+}
+
 /// Listens as configured, and says on how many sockets. A default that fails is skipped, since a
 /// computer may lack IPv6.
 pub(crate) fn listen(swarm: &mut Swarm<Behaviour>, config: &Config) -> Result<usize, NetworkError> {

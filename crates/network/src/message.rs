@@ -1,5 +1,6 @@
 //! What goes into the network task, and what comes out.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use benben_protocol::table::Relay;
@@ -13,11 +14,32 @@ pub struct RequestId(pub u64);
 
 /// A gossiped message that waits for [`Command::Judge`].
 #[derive(Debug)]
-pub struct GossipId(pub(crate) gossipsub::MessageId, pub(crate) PeerId);
+pub struct GossipId {
+    pub(crate) message: gossipsub::MessageId,
+    pub(crate) peer: PeerId,
+    pub(crate) _place: Backlog,
+}
 
 /// A request that waits for [`Command::Respond`].
 #[derive(Debug)]
-pub struct Responder(pub(crate) ResponseChannel<Vec<u8>>, pub(crate) PeerId);
+pub struct Responder {
+    pub(crate) channel: ResponseChannel<Vec<u8>>,
+    pub(crate) peer: PeerId,
+    pub(crate) _place: Backlog,
+}
+
+/// Counts the messages and requests that the daemon holds, whether it answers or drops them.
+#[derive(Debug, Default)]
+pub(crate) struct Backlog(Arc<()>);
+
+impl Backlog {
+    /// Past this many, more are dropped. Comparing entries makes up for them.
+    const MAX: usize = 4096;
+
+    pub(crate) fn take_place(&self) -> Option<Self> {
+        (Arc::strong_count(&self.0) <= Self::MAX).then(|| Self(Arc::clone(&self.0)))
+    }
+}
 
 /// Something for the network to do.
 #[derive(Debug)]
@@ -30,7 +52,8 @@ pub enum Command {
     Publish(Topic, Vec<u8>),
     /// Say whether a message may be passed on.
     Judge(GossipId, Relay),
-    /// Ask a connected peer. Exactly one [`Event::Response`] follows.
+    /// Ask a connected peer. Exactly one [`Event::Response`] follows. The peer may be asked twice,
+    /// if one connection gives way to another meanwhile.
     Request(RequestId, PlayerKey, Vec<u8>),
     /// Answer a peer.
     Respond(Responder, Vec<u8>),
@@ -51,11 +74,11 @@ pub enum Command {
 /// Something that the network has seen.
 #[derive(Debug)]
 pub enum Event {
-    /// A peer is connected, or is now connected in a better way.
+    /// A peer is connected, or is now connected in another way.
     Connected(PlayerKey, Route),
-    /// It is not any more.
+    /// It is not any more, or it has restarted and [`Self::Connected`] follows.
     Disconnected(PlayerKey),
-    /// An attempt to reach a wanted peer failed, for this reason.
+    /// Every way to a wanted peer has failed, for this reason. It is still tried.
     Unreachable(PlayerKey, String),
     /// A peer has appeared on the local network, or has gone from it.
     Nearby(PlayerKey, bool),
@@ -83,7 +106,7 @@ pub struct Route {
 /// Where this daemon can be reached.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reach {
-    /// On its own interfaces.
+    /// On its own interfaces: public addresses first, and loopback last.
     pub listening: Vec<Multiaddr>,
     /// From outside: announced, mapped by UPnP, or confirmed by a hub.
     pub external: Vec<Multiaddr>,

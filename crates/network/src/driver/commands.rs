@@ -2,77 +2,94 @@
 
 use std::time::{Duration, Instant};
 
-use benben_protocol::table::Relay;
 use benben_protocol::{PlayerKey, Topic};
-use libp2p::gossipsub::{IdentTopic, MessageAcceptance};
 use libp2p::{Multiaddr, PeerId};
 
 use super::Driver;
-use crate::address::peer_id;
-use crate::{Command, Event, GossipId, Responder};
+use crate::{Command, address, gossip};
 
-fn topic(topic: Topic) -> IdentTopic {
-    IdentTopic::new(topic.to_string())
-}
+/// How long a connection outlasts the need for it, so that a game's last entries get through.
+const LINGER: Duration = Duration::from_secs(120);
 
 impl Driver {
-    /// Gossip promises nothing, and a peer that has gone needs no answer, so those errors are dropped.
     pub(super) fn handle_command(&mut self, command: Command) {
-        let behaviour = self.swarm.behaviour_mut();
         match command {
-            Command::Subscribe(name) => drop(behaviour.gossip.subscribe(&topic(name))),
-            Command::Unsubscribe(name) => drop(behaviour.gossip.unsubscribe(&topic(name))),
-            Command::Publish(name, bytes) => drop(behaviour.gossip.publish(topic(name), bytes)),
-            Command::Judge(GossipId(id, from), relay) => {
-                let acceptance = match relay {
-                    Relay::Forward => MessageAcceptance::Accept,
-                    Relay::Ignore => MessageAcceptance::Ignore,
-                    Relay::Reject => MessageAcceptance::Reject,
-                };
-                behaviour.gossip.report_message_validation_result(&id, &from, acceptance);
-                self.backlog = self.backlog.saturating_sub(1);
+            Command::Subscribe(topic) => self.follow(topic, true),
+            Command::Unsubscribe(topic) => self.follow(topic, false),
+            Command::Publish(topic, bytes) => {
+                // Gossip promises nothing, and often nobody is listening.
+                let _ = self.swarm.behaviour_mut().gossip.publish(gossip::name(topic), bytes);
             }
-            Command::Request(id, key, bytes) => match self.connections.peer_of(key) {
-                Some(peer) => {
-                    drop(self.requests.insert(behaviour.requests.send_request(&peer, bytes), id))
-                }
-                None => (self.sink)(Event::Response(id, None)),
-            },
-            Command::Respond(Responder(channel, peer), bytes) => {
-                self.connections.charge(peer, bytes.len());
-                drop(behaviour.requests.send_response(channel, bytes));
-                self.backlog = self.backlog.saturating_sub(1);
+            Command::Judge(id, relay) => self.judge(&id, relay),
+            Command::Request(id, key, bytes) => self.request(id, key, bytes),
+            Command::Respond(responder, bytes) => self.respond(responder, bytes),
+            Command::Want(key, addresses) => {
+                self.with_peer(key, |driver, peer| driver.want(peer, addresses));
             }
-            Command::Want(key, addresses) => self.want(key, addresses, false),
-            Command::WantHub(key, addresses) => self.want(key, addresses, true),
-            Command::Unwant(key) => {
-                let wanted = peer_id(key).and_then(|peer| self.dialer.0.remove(&peer));
-                wanted
-                    .and_then(|wanted| wanted.listener)
-                    .map(|listener| self.swarm.remove_listener(listener));
-            }
-            Command::Redial => self.dialer.retry_all(),
-            Command::Ban(key, time) => {
-                peer_id(key).into_iter().for_each(|peer| self.ban(peer, time))
-            }
-            Command::Unban(key) => {
-                drop(peer_id(key).map(|peer| behaviour.blocked.unblock_peer(peer)))
-            }
+            Command::WantHub(key, addresses) => self.with_peer(key, |driver, peer| {
+                driver.want(peer, addresses);
+                driver.add_hub(peer);
+            }),
+            Command::Unwant(key) => self.with_peer(key, Self::unwant),
+            Command::Redial => self.dialer.restart_all(Instant::now()),
+            Command::Ban(key, time) => self.with_peer(key, |driver, peer| driver.ban(peer, time)),
+            Command::Unban(key) => self.with_peer(key, Self::unban),
         }
     }
 
+    /// Acts on a key, unless it is this daemon's own or cannot be anybody's.
+    fn with_peer(&mut self, key: PlayerKey, action: impl FnOnce(&mut Self, PeerId)) {
+        let peer = self.connections.peer_of(key).or_else(|| address::peer_id(key));
+        if let Some(peer) = peer.filter(|peer| peer != self.swarm.local_peer_id()) {
+            action(self, peer);
+        }
+    }
+
+    fn follow(&mut self, topic: Topic, is_followed: bool) {
+        let (name, gossip) = (gossip::name(topic), &mut self.swarm.behaviour_mut().gossip);
+        self.followed.set(&name, is_followed);
+        if is_followed {
+            // Only a name of the wrong length is refused.
+            let _ = gossip.subscribe(&name);
+        } else {
+            gossip.unsubscribe(&name);
+        }
+    }
+
+    fn want(&mut self, peer: PeerId, addresses: Vec<Multiaddr>) {
+        self.dialer.want(peer, Instant::now()).is_asked = true;
+        self.partings.remove(&peer);
+        self.learn(peer, addresses);
+        // Strangers must not crowd out a player's opponents. A hub wants whoever asks it to.
+        if !self.is_hub() {
+            self.swarm.behaviour_mut().limits.bypass_peer_id(&peer);
+        }
+    }
+
+    fn unwant(&mut self, peer: PeerId) {
+        let Some(wanted) = self.dialer.get_mut(peer) else { return };
+        wanted.is_asked = false;
+        self.remove_hub(peer);
+        self.dialer.release(peer);
+        self.swarm.behaviour_mut().limits.remove_peer_id(&peer);
+        self.partings.insert(peer, Instant::now() + LINGER);
+    }
+
+    /// A ban for good outlasts one for a time, whichever came first.
     pub(super) fn ban(&mut self, peer: PeerId, time: Option<Duration>) {
         let is_new = self.swarm.behaviour_mut().blocked.block_peer(peer);
-        match time {
-            Some(time) if is_new => drop(self.bans.insert(peer, Instant::now() + time)),
+        match time.and_then(|time| Instant::now().checked_add(time)) {
+            Some(end) if is_new => drop(self.bans.insert(peer, end)),
             Some(_) => {}
             None => drop(self.bans.remove(&peer)),
         }
+        self.close_where(|other, _| other == peer);
     }
 
-    fn want(&mut self, key: PlayerKey, addresses: Vec<Multiaddr>, is_hub: bool) {
-        if let Some(peer) = peer_id(key).filter(|peer| peer != self.swarm.local_peer_id()) {
-            self.dialer.want(peer, addresses, is_hub);
+    pub(super) fn unban(&mut self, peer: PeerId) {
+        self.bans.remove(&peer);
+        if self.swarm.behaviour_mut().blocked.unblock_peer(peer) {
+            self.dialer.restart(peer, Instant::now());
         }
     }
 }

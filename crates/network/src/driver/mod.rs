@@ -1,51 +1,78 @@
 //! The task that owns the swarm.
 
 mod commands;
-mod events;
-mod reaching;
+mod dialling;
+mod hubs;
+mod messages;
+mod neighbours;
+mod peers;
+mod reach;
 
-use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::collections::{BTreeSet, HashMap};
+use std::pin::pin;
+use std::time::{Duration, Instant, SystemTime};
 
-use benben_protocol::Identity;
+use benben_protocol::{Identity, PlayerKey};
 use futures::StreamExt;
+use libp2p::core::transport::ListenerId;
 use libp2p::identity::Keypair;
-use libp2p::request_response::OutboundRequestId;
-use libp2p::{PeerId, Swarm};
+use libp2p::swarm::SwarmEvent;
+use libp2p::{Multiaddr, PeerId, Swarm, identify, ping};
 use tokio::sync::mpsc;
+use tokio::task::JoinHandle;
+use tokio::time::{sleep_until, timeout};
 
-use crate::behaviour::{self, Behaviour};
-use crate::connections::Connections;
+use crate::behaviour::{self, Behaviour, BehaviourEvent};
+use crate::connections::{Connection, Connections};
 use crate::dialer::Dialer;
-use crate::{Command, Config, Event, NetworkError, Reach, RequestId, listen};
+use crate::gossip::Followed;
+use crate::message::Backlog;
+use crate::requests::Requests;
+use crate::{Command, Config, Event, NetworkError, Reach, address, listen};
 
-/// The longest wait for the sockets to report their addresses. With no interface, none ever does.
-const ADDRESS_WAIT: Duration = Duration::from_millis(500);
+/// How often silent connections and bans are looked at.
+const TICK: Duration = Duration::from_secs(1);
+const GOODBYE_WAIT: Duration = Duration::from_millis(500);
 
 /// A handle on the network task, which ends when this is dropped.
 #[derive(Debug)]
-pub struct Network(mpsc::UnboundedSender<Command>);
+pub struct Network {
+    commands: mpsc::UnboundedSender<Command>,
+    task: JoinHandle<()>,
+}
 
 impl Network {
     /// Passes a command on. It never blocks.
     pub fn send(&self, command: Command) {
         // The task outlives its handle, except while the runtime shuts down.
-        let _ = self.0.send(command);
+        let _ = self.commands.send(command);
+    }
+
+    /// Ends the task, and returns once the peers have been told.
+    pub async fn stop(self) {
+        drop(self.commands);
+        let _ = self.task.await;
     }
 }
 
 struct Driver {
     swarm: Swarm<Behaviour>,
     keys: Keypair,
-    is_hub: bool,
+    config: Config,
     sink: Box<dyn Fn(Event) + Send>,
     connections: Connections,
     dialer: Dialer,
-    requests: HashMap<OutboundRequestId, RequestId>,
+    /// The wanted peers that are used as hubs.
+    hubs: BTreeSet<PeerId>,
+    requests: Requests,
+    followed: Followed,
+    backlog: Backlog,
     /// When each ban that is not for good ends.
     bans: HashMap<PeerId, Instant>,
-    /// Messages and requests that the daemon has been given and has not dealt with.
-    backlog: usize,
+    /// When to hang up on each peer that is no longer wanted.
+    partings: HashMap<PeerId, Instant>,
+    /// The addresses of the sockets and of the reservations.
+    listeners: Vec<(ListenerId, Multiaddr)>,
     reach: Reach,
 }
 
@@ -55,80 +82,142 @@ pub async fn start(
     config: &Config,
     sink: impl Fn(Event) + Send + 'static,
 ) -> Result<(Network, Reach), NetworkError> {
-    let keys = Keypair::ed25519_from_bytes(*identity.secret_bytes())
-        .map_err(|error| NetworkError::Setup(error.to_string()))?;
-    let mut swarm = behaviour::swarm(&keys, config)?;
+    let keys =
+        Keypair::ed25519_from_bytes(*identity.secret_bytes()).map_err(NetworkError::setup)?;
+    let followed = Followed::default();
+    let mut swarm = behaviour::swarm(&keys, config, followed.clone())?;
     let sockets = listen::listen(&mut swarm, config)?;
     config.announce.iter().for_each(|address| swarm.add_external_address(address.clone()));
     let mut driver = Driver {
         swarm,
         keys,
-        is_hub: config.relay.is_some(),
+        config: config.clone(),
         sink: Box::new(sink),
         connections: Connections::default(),
         dialer: Dialer::default(),
-        requests: HashMap::new(),
+        hubs: BTreeSet::new(),
+        requests: Requests::default(),
+        followed,
+        backlog: Backlog::default(),
         bans: HashMap::new(),
-        backlog: 0,
+        partings: HashMap::new(),
+        listeners: Vec::new(),
         reach: Reach::default(),
     };
-    // One socket on every interface reports its addresses in a burst, so a pause ends the wait.
-    loop {
-        let wait = if driver.reach.listening.len() < sockets {
-            ADDRESS_WAIT
-        } else {
-            Duration::from_millis(2)
-        };
-        let Ok(event) = tokio::time::timeout(wait, driver.swarm.select_next_some()).await else {
-            break;
-        };
-        driver.handle_event(event);
-        if !driver.connections.is_empty() {
-            break;
-        }
-    }
-    let (sender, receiver) = mpsc::unbounded_channel();
+    driver.await_addresses(sockets).await;
+    driver.start_mdns();
+    let (commands, receiver) = mpsc::unbounded_channel();
     let reach = driver.reach.clone();
-    tokio::spawn(driver.run(receiver));
-    Ok((Network(sender), reach))
+    Ok((Network { commands, task: tokio::spawn(driver.run(receiver)) }, reach))
 }
 
 impl Driver {
     async fn run(mut self, mut commands: mpsc::UnboundedReceiver<Command>) {
+        let (mut tick, mut last_tick) = (Instant::now() + TICK, SystemTime::now());
+        let mut alarm = pin!(sleep_until(tick.into()));
         loop {
-            let due = self.dialer.next_due().into_iter().chain(self.bans.values().copied()).min();
-            let alarm = tokio::time::sleep_until(due.unwrap_or_else(Instant::now).into());
+            let now = Instant::now();
+            if tick <= now {
+                // The steady clock stands still while the computer sleeps, and the wall clock does not.
+                self.handle_tick(now, last_tick.elapsed().unwrap_or_default());
+                (tick, last_tick) = (now + TICK, SystemTime::now());
+            }
+            while let Some(peer) = self.dialer.pop_due(now) {
+                self.reach_out(peer, now);
+            }
+            let due = self.dialer.next_due().map_or(tick, |due| due.min(tick)).into();
+            if alarm.deadline() != due {
+                alarm.as_mut().reset(due);
+            }
             tokio::select! {
                 biased;
                 command = commands.recv() => match command {
                     Some(command) => self.handle_command(command),
                     None => break,
                 },
-                () = alarm, if due.is_some() => self.handle_time(),
                 event = self.swarm.select_next_some() => self.handle_event(event),
+                () = &mut alarm => {}
             }
         }
-        self.say_goodbye().await;
+        let _ = timeout(GOODBYE_WAIT, self.say_goodbye()).await;
     }
 
-    fn handle_time(&mut self) {
-        let now = Instant::now();
-        for (peer, _) in self.bans.extract_if(|_, end| *end <= now) {
-            self.swarm.behaviour_mut().blocked.unblock_peer(peer);
-        }
-        for peer in self.dialer.take_due(now) {
-            self.reach_out(peer);
+    fn handle_event(&mut self, event: SwarmEvent<BehaviourEvent>) {
+        match event {
+            SwarmEvent::Behaviour(event) => self.handle_behaviour(event),
+            SwarmEvent::ConnectionEstablished { peer_id, connection_id, endpoint, .. } => {
+                self.opened(peer_id, Connection::new(connection_id, endpoint, Instant::now()));
+            }
+            SwarmEvent::ConnectionClosed { peer_id, connection_id, endpoint, cause, .. } => {
+                tracing::debug!(%peer_id, %connection_id, ?cause, "connection closed");
+                self.closed(peer_id, connection_id, &endpoint);
+            }
+            SwarmEvent::OutgoingConnectionError { peer_id: Some(peer), connection_id, error } => {
+                self.dial_failed(peer, connection_id, &error);
+            }
+            SwarmEvent::NewListenAddr { listener_id, address } => {
+                // Each renewal of a reservation names its addresses again.
+                self.listeners.retain(|(id, own)| (id, own) != (&listener_id, &address));
+                self.listeners.push((listener_id, address));
+                self.review_reach();
+            }
+            SwarmEvent::ExpiredListenAddr { address, .. } => {
+                self.listeners.retain(|(_, own)| *own != address);
+                self.review_reach();
+            }
+            SwarmEvent::ListenerClosed { listener_id, .. } => {
+                self.listeners.retain(|(id, _)| *id != listener_id);
+                self.reservation_ended(listener_id);
+                self.review_reach();
+            }
+            SwarmEvent::ExternalAddrConfirmed { .. } | SwarmEvent::ExternalAddrExpired { .. } => {
+                self.review_reach();
+            }
+            _ => {}
         }
     }
 
-    /// Closes connections properly, so that peers need not wait for a timeout to notice.
+    fn handle_behaviour(&mut self, event: BehaviourEvent) {
+        match event {
+            BehaviourEvent::Gossip(event) => self.handle_gossip(event),
+            BehaviourEvent::Requests(event) => self.handle_request(event),
+            BehaviourEvent::Identify(identify::Event::Received {
+                peer_id,
+                connection_id,
+                info,
+            }) => {
+                self.identified(peer_id, connection_id, info);
+            }
+            BehaviourEvent::Ping(ping::Event { peer, connection, result: Ok(_) }) => {
+                if let Some(connection) = self.connections.get_mut(peer, connection) {
+                    connection.heard = Instant::now();
+                }
+            }
+            BehaviourEvent::Kad(event) => self.handle_dht(event),
+            BehaviourEvent::Mdns(event) => self.handle_mdns(event),
+            BehaviourEvent::Dcutr(event) => tracing::debug!(?event, "hole punch"),
+            BehaviourEvent::Upnp(event) => tracing::debug!(?event, "port mapping"),
+            _ => {}
+        }
+    }
+
+    fn is_hub(&self) -> bool {
+        self.config.relay.is_some()
+    }
+
+    fn tell(&self, peer: PeerId, event: impl FnOnce(PlayerKey) -> Event) {
+        if let Some(key) = address::key_of(peer) {
+            (self.sink)(event(key));
+        }
+    }
+
+    /// Closes connections properly, so that peers need not wait for silence to tell them.
     async fn say_goodbye(&mut self) {
-        for peer in self.swarm.connected_peers().copied().collect::<Vec<_>>() {
-            let _ = self.swarm.disconnect_peer_id(peer);
+        for peer in Vec::from_iter(self.swarm.connected_peers().copied()) {
+            self.swarm.behaviour_mut().blocked.block_peer(peer);
         }
-        while !self.connections.is_empty() {
-            let event = self.swarm.select_next_some().await;
-            self.handle_event(event);
+        while self.swarm.connected_peers().next().is_some() {
+            self.swarm.select_next_some().await;
         }
     }
 }

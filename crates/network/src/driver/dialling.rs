@@ -1,0 +1,128 @@
+//! Reaching a wanted peer by the best lane that works.
+
+use std::time::Instant;
+
+use libp2p::swarm::dial_opts::{DialOpts, PeerCondition};
+use libp2p::swarm::{ConnectionId, DialError};
+use libp2p::{Multiaddr, PeerId};
+
+use super::Driver;
+use crate::lane::Lane;
+use crate::{Event, address};
+
+impl Driver {
+    /// One round: dials each lane that would be better than the peer's connection, if it has one.
+    pub(super) fn reach_out(&mut self, peer: PeerId, now: Instant) {
+        let current = match self.connections.best(peer) {
+            // Another round follows when it is identified or closed.
+            Some(best) if best.run.is_none() => return,
+            best => best.map(|best| best.lane()),
+        };
+        let addresses = self.ways_to(peer);
+        for lane in Lane::ALL.into_iter().take_while(|&lane| Some(lane) != current) {
+            self.dial(peer, lane, &addresses);
+            if self.dialer.get(peer).is_some_and(|wanted| wanted.has_head_start(lane, now)) {
+                return self.dialer.retry(peer, now);
+            }
+        }
+        match current {
+            Some(Lane::Tcp | Lane::Quic) => self.reserve(peer),
+            Some(Lane::Relay) => self.dialer.retry(peer, now),
+            None => {
+                self.report_unreachable(peer, now);
+                self.dialer.retry(peer, now);
+            }
+        }
+    }
+
+    /// A peer's own addresses, and the way through each hub that is in use.
+    fn ways_to(&self, peer: PeerId) -> Vec<Multiaddr> {
+        let known = self.dialer.get(peer).map(|wanted| wanted.addresses.iter().cloned());
+        let known = known.into_iter().flatten();
+        if self.hubs.contains(&peer) {
+            known.filter(|way| !address::is_relayed(way)).collect()
+        } else if self.is_hub() {
+            // Hosting companies take a dial to a private address for a scan.
+            known.filter(|way| address::is_public(way) && !address::is_relayed(way)).collect()
+        } else {
+            let is_ours =
+                |way: &_| address::hub_of(way).is_some_and(|hub| self.hubs.contains(&hub));
+            let circuits = self.hubs.iter().filter_map(|&hub| self.circuit(hub));
+            circuits.chain(known.filter(|way| !is_ours(way))).collect()
+        }
+    }
+
+    fn dial(&mut self, peer: PeerId, lane: Lane, addresses: &[Multiaddr]) {
+        // A hub should see the port that a hole punch will use. Between equals, two TCP dials that
+        // cross from listening ports become one connection on which both ends speak first.
+        let shares_port = lane != Lane::Tcp || (self.hubs.contains(&peer) && !self.is_hub());
+        let is_connected = self.connections.best(peer).is_some_and(|best| !best.route.relayed);
+        let Some(wanted) = self.dialer.get_mut(peer) else { return };
+        let fresh =
+            addresses.iter().filter(|way| Lane::of(way) == lane && !wanted.is_dialling(way));
+        let fresh: Vec<_> = fresh.cloned().collect();
+        if fresh.is_empty() || (is_connected && wanted.failures.contains_key(&lane)) {
+            return;
+        }
+        let options =
+            DialOpts::peer_id(peer).condition(PeerCondition::Always).addresses(fresh.clone());
+        let options = if shares_port { options } else { options.allocate_new_port() }.build();
+        let id = options.connection_id();
+        wanted.dials.insert(id, (lane, fresh));
+        if let Err(error) = self.swarm.dial(options) {
+            self.dial_failed(peer, id, &error);
+        }
+    }
+
+    pub(super) fn dial_failed(&mut self, peer: PeerId, id: ConnectionId, error: &DialError) {
+        tracing::debug!(%peer, %error, "dial failed");
+        if let Some(wanted) = self.dialer.get_mut(peer)
+            && let Some((lane, _)) = wanted.dials.remove(&id)
+        {
+            wanted.failures.insert(lane, error.into());
+        }
+    }
+
+    fn report_unreachable(&mut self, peer: PeerId, now: Instant) {
+        let Some(wanted) = self.dialer.get(peer) else { return };
+        let is_elsewhere = wanted.failures.contains_key(&Lane::Relay);
+        if let Some(failure) = wanted.verdict() {
+            self.tell(peer, |key| Event::Unreachable(key, failure.to_string()));
+        }
+        if is_elsewhere {
+            self.look_up(peer, now);
+        }
+    }
+
+    /// Notes where a peer says it is.
+    pub(super) fn found(&mut self, peer: PeerId, mut addresses: Vec<Multiaddr>) {
+        let route = self.connections.best(peer).map(|best| &best.route);
+        let reached = route.filter(|route| !route.relayed).map(|route| &route.address);
+        let is_here = reached.is_some_and(address::is_loopback);
+        addresses.retain(|way| address::is_dialable(way) && (is_here || !address::is_inward(way)));
+        address::sort(&mut addresses);
+        if self.hubs.contains(&peer) {
+            // A hub keeps to the host that it was given, but may be reached there by another lane.
+            let host = reached.and_then(|reached| reached.iter().next());
+            let same_host = addresses.iter().filter_map(|way| way.replace(0, |_| host.clone()));
+            let mut ways: Vec<_> = same_host.map(address::without_peer).collect();
+            let known = self.dialer.get(peer).map(|wanted| wanted.addresses.as_slice());
+            let known = known.unwrap_or_default();
+            ways.retain(|way| known.iter().all(|old| Lane::of(old) != Lane::of(way)));
+            return self.learn(peer, ways);
+        }
+        let mut tidy = Vec::new();
+        if address::merge(&mut tidy, addresses) {
+            self.learn(peer, tidy.clone());
+            self.tell(peer, |key| Event::Addresses(key, tidy));
+        }
+    }
+
+    /// Adds to a wanted peer's addresses, and tries any new one now.
+    pub(super) fn learn(&mut self, peer: PeerId, addresses: Vec<Multiaddr>) {
+        let wanted = self.dialer.get_mut(peer);
+        if wanted.is_some_and(|wanted| address::merge(&mut wanted.addresses, addresses)) {
+            self.dialer.restart(peer, Instant::now());
+        }
+    }
+}

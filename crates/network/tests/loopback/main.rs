@@ -1,0 +1,10 @@
+//! Real nodes on loopback. `scripts/nat-lab` covers what needs a network.
+
+#![cfg(test)]
+
+mod gossip;
+mod hubs;
+mod listening;
+mod node;
+mod requests;
+mod returning;
