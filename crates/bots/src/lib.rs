@@ -4,6 +4,7 @@
 //! its time through [`Search::stop`].
 
 pub mod arena;
+mod eye_of_ra;
 mod generic;
 mod gnaqush;
 mod level;
@@ -22,5 +23,6 @@ pub fn decide(position: &Position, search: &Search<'_>) -> Option<Decision> {
     }
     // One line for each game that has bots of its own.
     (position.downcast().and_then(|game| gnaqush::decide(game, search)))
+        .or_else(|| position.downcast().and_then(|game| eye_of_ra::decide(game, search)))
         .or_else(|| generic::decide(position, search))
 }
