@@ -1,0 +1,72 @@
+//! Reading this computer's clocks.
+
+use std::time::{Duration, SystemTime};
+
+use benben_protocol::{Millis, Now};
+use rustix::time::{ClockId, clock_gettime};
+use serde::{Deserialize, Serialize};
+
+/// The clock that cannot be set, and runs while the computer sleeps.
+#[cfg(target_os = "linux")]
+const STEADY: ClockId = ClockId::Boottime;
+#[cfg(not(target_os = "linux"))]
+const STEADY: ClockId = ClockId::Monotonic;
+
+/// One run of the steady clock. It lasts through restarts of the daemon, until the next boot.
+///
+/// It counts from when a home first ran in this boot, and not from the boot itself. Otherwise a
+/// home that moved to another computer would take all of that one's uptime as time gone by.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Epoch {
+    boot: Option<String>,
+    number: u64,
+    origin: Millis,
+}
+
+impl Epoch {
+    /// Goes on with the epoch that was stored, if it belongs to this boot.
+    pub(crate) fn resume(stored: Option<Self>) -> Self {
+        let (boot, origin) = (boot_id(), uptime());
+        let is_running = |old: &Self| boot.is_some() && old.boot == boot && old.origin <= origin;
+        let number = getrandom::u64().unwrap_or(wall().0);
+        stored.filter(is_running).unwrap_or(Self { boot, number, origin })
+    }
+
+    pub(crate) fn now(&self) -> Now {
+        Now { epoch: self.number, steady: uptime() - self.origin, wall: wall() }
+    }
+}
+
+fn uptime() -> Millis {
+    Duration::try_from(clock_gettime(STEADY)).unwrap_or_default().into()
+}
+
+fn wall() -> Millis {
+    SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().into()
+}
+
+fn boot_id() -> Option<String> {
+    let bytes = if cfg!(target_os = "linux") {
+        std::fs::read("/proc/sys/kernel/random/boot_id").ok()?
+    } else {
+        let mut sysctl = std::process::Command::new("/usr/sbin/sysctl");
+        sysctl.args(["-n", "kern.bootsessionuuid"]).output().ok()?.stdout
+    };
+    Some(String::from_utf8(bytes).ok()?.trim().to_owned()).filter(|id| !id.is_empty())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_epoch_outlasts_the_daemon_but_not_the_boot() {
+        let first = Epoch::resume(None);
+        assert_eq!(Epoch::resume(Some(first.clone())), first);
+
+        let elsewhere = Epoch { boot: Some("another".into()), origin: Millis::ZERO, ..first };
+        let next = Epoch::resume(Some(elsewhere));
+        assert_ne!(next.number, first.number);
+        assert!(next.origin >= first.origin);
+    }
+}

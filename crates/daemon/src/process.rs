@@ -1,0 +1,169 @@
+//! Starting the daemon's parts in order, and stopping them.
+
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use benben_api::view::DaemonStatus;
+use benben_api::{Code, Failure, Home};
+use benben_network::{Multiaddr, RelayLimits};
+use benben_store::{Shelf, Store, key};
+use tokio::runtime::{Builder, Handle};
+use tokio::signal::unix::{SignalKind, signal};
+
+use crate::config::{Address, Config};
+use crate::engine::{Engine, Inbox, Input, Parts};
+use crate::metrics::Metrics;
+use crate::notify::Notifier;
+use crate::shelves::{self, setting, storage_failure};
+use crate::{control, logging};
+
+/// A hub's address is written down by others, so its port is fixed.
+const HUB_PORT: u16 = 4747;
+const PLAYER_CONNECTIONS: u32 = 256;
+const HUB_CONNECTIONS: u32 = 2048;
+/// Time for the network to tell its peers that it is closing.
+const GOODBYE: Duration = Duration::from_millis(50);
+
+/// What the command line says, over and above the config file.
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// Multiaddrs to listen on, in place of those configured.
+    pub listen: Vec<String>,
+    /// Whether to leave mDNS and UPnP off.
+    pub no_discovery: bool,
+    /// Whether to serve as a hub.
+    pub hub: bool,
+    /// Whether there is no terminal to log to.
+    pub detached: bool,
+}
+
+/// Runs a daemon until it is told to stop. `ready` is called once clients can connect.
+pub fn run(
+    home: &Home,
+    options: Options,
+    ready: impl FnOnce(&DaemonStatus),
+) -> Result<(), Failure> {
+    let config = settle(Config::load(home)?, &options)?;
+    let lock = home.lock()?;
+    logging::start(&home.log_file(), config.log.0, !options.detached);
+    allow_many_files();
+
+    // One thread carries a player's few connections with the least delay.
+    let mut builder = Builder::new_multi_thread();
+    if !options.hub {
+        builder.worker_threads(1);
+    }
+    let runtime = builder.enable_all().build().map_err(|error| cannot("start", error))?;
+    let (inbox, inputs) = Inbox::new();
+    runtime.block_on(async { stop_on_signals(&inbox) }).map_err(|error| cannot("start", error))?;
+
+    let me = key::load_or_create(&home.key_file()).map_err(storage_failure)?;
+    let mut store = Store::open(&home.store_dir()).map_err(storage_failure)?;
+    let previous: Option<Vec<_>> = shelves::get(&mut store, Shelf::Settings, setting::LISTENING)?;
+    let previous = shelves::from_texts(&previous.unwrap_or_default());
+    let sink = inbox.clone();
+    let (network, reach) = runtime
+        .block_on(benben_network::start(
+            &me,
+            &network_config(&config, &options, previous),
+            move |event| {
+                sink.send(Input::Network(event));
+            },
+        ))
+        .map_err(|error| Failure::new(Code::DAEMON, error))?;
+
+    let metrics = Metrics::default();
+    if let Some(address) = config.metrics {
+        let serving = runtime.block_on(metrics.clone().serve(address.0));
+        serving.map_err(|error| cannot(&format!("serve metrics on {}", address.0), error))?;
+    }
+    let notifier = Notifier::new(&config.notify, runtime.handle().clone());
+    let is_hub = options.hub;
+    let parts = Parts { me, config, is_hub, store, network, reach, notifier, metrics };
+    let mut engine = Engine::start(parts, inbox.clone())?;
+
+    let socket = home.socket()?;
+    open_socket(&socket, runtime.handle(), inbox)
+        .map_err(|error| cannot(&format!("listen on {}", socket.display()), error))?;
+    let status = engine.status();
+    tracing::info!(version = status.version, peer_id = status.peer_id, "started");
+    ready(&status);
+
+    engine.run(&inputs, &lock);
+    if lock.is_in_place() {
+        let _ = std::fs::remove_file(&socket);
+        engine.close();
+        std::thread::sleep(GOODBYE);
+    }
+    runtime.shutdown_timeout(GOODBYE);
+    tracing::info!("stopped");
+    Ok(())
+}
+
+fn cannot(what: &str, error: std::io::Error) -> Failure {
+    Failure::new(Code::DAEMON, format!("cannot {what}: {error}"))
+}
+
+/// Lays the command line, and then the defaults of the daemon's role, over the config file.
+fn settle(mut config: Config, options: &Options) -> Result<Config, Failure> {
+    let mut listen = options.listen.clone();
+    if listen.is_empty() && config.listen.is_empty() && options.hub {
+        let has_ipv6 = std::net::UdpSocket::bind("[::1]:0").is_ok();
+        for ip in ["/ip4/0.0.0.0"].into_iter().chain(has_ipv6.then_some("/ip6/::")) {
+            listen.extend([format!("{ip}/udp/{HUB_PORT}/quic-v1"), format!("{ip}/tcp/{HUB_PORT}")]);
+        }
+    }
+    if !listen.is_empty() {
+        let parsed: Result<_, _> = listen.into_iter().map(Address::try_from).collect();
+        config.listen = parsed.map_err(|why| Failure::new(Code::USAGE, why).about("--listen"))?;
+    }
+    config.discovery = Some(!options.no_discovery && config.discovery.unwrap_or(!options.hub));
+    Ok(config)
+}
+
+fn network_config(
+    config: &Config,
+    options: &Options,
+    previous: Vec<Multiaddr>,
+) -> benben_network::Config {
+    let plain = |addresses: &[Address]| addresses.iter().map(|address| address.0.clone()).collect();
+    let usual = if options.hub { HUB_CONNECTIONS } else { PLAYER_CONNECTIONS };
+    benben_network::Config {
+        listen: plain(&config.listen),
+        previous,
+        announce: plain(&config.announce),
+        discovery: config.discovery == Some(true),
+        max_connections: config.max_connections.map_or(usual, NonZeroU32::get),
+        relay: options.hub.then(|| RelayLimits {
+            duration: Duration::from_secs(config.hub.relay_seconds.get().into()),
+            bytes: config.hub.relay_bytes.get(),
+        }),
+    }
+}
+
+fn open_socket(path: &std::path::Path, runtime: &Handle, inbox: Inbox) -> std::io::Result<()> {
+    let _context = runtime.enter();
+    runtime.spawn(control::serve(control::listen(path)?, inbox));
+    Ok(())
+}
+
+fn stop_on_signals(inbox: &Inbox) -> std::io::Result<()> {
+    for kind in [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup()] {
+        let (mut signals, inbox) = (signal(kind)?, inbox.clone());
+        tokio::spawn(async move {
+            signals.recv().await;
+            inbox.send(Input::Stop);
+        });
+    }
+    // A file size limit then fails the write, like a full disk, and does not end the process.
+    signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw())).map(drop)
+}
+
+/// The usual soft limit, 256 or 1,024, is below the number of connections that a daemon allows.
+fn allow_many_files() {
+    use rustix::process::{Resource, getrlimit, setrlimit};
+    let mut limit = getrlimit(Resource::Nofile);
+    limit.current =
+        limit.current.map(|soft| soft.max(limit.maximum.unwrap_or(u64::MAX).min(10_240)));
+    let _ = setrlimit(Resource::Nofile, limit);
+}
