@@ -21,7 +21,7 @@ Exit status: 0 for success, 1 for a refusal or a failed check, 2 for wrong usage
 
 /// Board games with friends: no server, no account and nobody to trust
 #[derive(Debug, Parser)]
-#[command(name = "benben", version, max_term_width = 100, after_help = EXAMPLES)]
+#[command(name = "benben", version, max_term_width = 100, args_override_self = true, after_help = EXAMPLES)]
 pub(crate) struct Cli {
     /// Keep the key, games and logs in DIR (or set BENBEN_HOME)
     #[arg(long, global = true, value_name = "DIR", display_order = 900)]

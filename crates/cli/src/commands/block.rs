@@ -8,8 +8,7 @@ use crate::render;
 
 const EXAMPLES: &str = "\
 Examples:
-  benben block Mallory
-  benben block Mallory --undo";
+  benben block Mallory";
 
 /// Refuse all connections and challenges from a key
 #[derive(Debug, clap::Args)]
@@ -17,15 +16,11 @@ Examples:
 pub(crate) struct Args {
     /// A friend's or a player's name, a key, or the start of a key
     who: String,
-    /// Lift the block
-    #[arg(long)]
-    undo: bool,
 }
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let change =
-            call::SetFriend { who: self.who, name: None, blocked: !self.undo, forget: false };
-        context.out.result(context.call(change)?.as_slice(), render::lists::friends)
+        let block = call::SetFriend { who: self.who, blocked: true, ..Default::default() };
+        context.out.result(context.call(block)?.as_slice(), render::lists::friends)
     }
 }

@@ -13,7 +13,7 @@ use crate::render::{counted, joined};
 const EXAMPLES: &str = "\
 Examples:
   benben daemon status
-  benben daemon start --listen /ip4/0.0.0.0/udp/4810/quic-v1
+  benben daemon start --listen /ip4/0.0.0.0/udp/4747/quic-v1
   benben daemon stop";
 
 /// Run, start, stop or inspect the daemon that keeps your games

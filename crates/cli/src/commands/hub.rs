@@ -11,7 +11,7 @@ const EXAMPLES: &str = "\
 Examples:
   benben hub --home /srv/benben
   benben config default --hub > /srv/benben/benben.toml
-  benben hub add /dns/hub.example.org/udp/4810/quic-v1/p2p/12D3KooW...
+  benben hub add /dns/hub.example.org/udp/4747/quic-v1/p2p/12D3KooW...
   benben hub list";
 
 /// Run a hub, or choose the hubs that you use

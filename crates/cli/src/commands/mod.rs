@@ -54,6 +54,7 @@ mod show;
 mod start;
 mod takeback;
 mod ticket;
+mod unblock;
 mod verify;
 mod wait;
 mod watch;
@@ -124,6 +125,7 @@ commands! {
         Challenge: challenge,
         Challenges: challenges,
         Block: block,
+        Unblock: unblock,
     }
     "Records and keys" {
         Export: export,

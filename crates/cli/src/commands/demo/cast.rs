@@ -10,9 +10,14 @@ use tempfile::TempDir;
 
 use super::failed;
 use crate::context::this_program;
+use crate::files;
 
 const NAMES: [&str; 8] = ["Isis", "Osiris", "Horus", "Bastet", "Thoth", "Nut", "Geb", "Maat"];
-const LOOPBACK: [&str; 2] = ["/ip4/127.0.0.1/udp/0/quic-v1", "/ip4/127.0.0.1/tcp/0"];
+const CONFIG: &str = r#"
+listen = ["/ip4/127.0.0.1/udp/0/quic-v1", "/ip4/127.0.0.1/tcp/0"]
+discovery = false
+notify.desktop = false
+"#;
 
 #[derive(Debug)]
 pub(super) struct Cast {
@@ -33,11 +38,13 @@ impl Cast {
         let homes = TempDir::with_prefix("benben-demo-").map_err(failed)?;
         let mut cast = Self { daemons: Vec::new(), homes };
         for name in NAMES.iter().take(players) {
+            let home = Home::at(cast.homes.path().join(name));
+            home.create()?;
+            files::write(&home.config_file(), CONFIG)?;
             let daemon = Command::new(this_program()?)
                 .arg("--home")
-                .arg(cast.homes.path().join(name))
-                .args(["--json", "daemon", "run", "--detached", "--no-discovery"])
-                .args(LOOPBACK.iter().flat_map(|address| ["--listen", address]))
+                .arg(home.dir())
+                .args(["--json", "daemon", "run", "--detached"])
                 // Ctrl-C must reach only the demo, which then ends them in order.
                 .process_group(0)
                 .stdin(Stdio::null())
