@@ -54,7 +54,7 @@ pub(crate) struct Moment {
 pub(crate) struct Sealed {
     pub(crate) start: Option<EntryId>,
     pub(crate) verdict: Verdict,
-    /// Whether every witness, and every seat but one, has sealed it too.
+    /// Whether every witness has sealed it too and, with more than two players, every seat.
     pub(crate) is_final: bool,
 }
 
@@ -145,6 +145,7 @@ fn sealed(ledger: &Ledger, verdict: &Verdict) -> Option<Sealed> {
     (is_firm && is_sealed).then(|| Sealed {
         start: ledger.start(),
         verdict: verdict.clone(),
-        is_final: holdouts <= 1 && ledger.sealing_witnesses().len() == witnesses,
+        is_final: (holdouts == 0 || ledger.seated().count() == 2)
+            && ledger.sealing_witnesses().len() == witnesses,
     })
 }

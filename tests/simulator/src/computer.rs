@@ -70,6 +70,11 @@ impl Computer {
         }
     }
 
+    /// Whether the daemon runs, and has a game that is not played by file.
+    pub(crate) fn is_online(&self) -> bool {
+        self.power == Power::On && self.table.as_ref().and_then(Table::channel).is_some()
+    }
+
     /// Counts down to the crash, and says whether it comes now.
     pub(crate) fn burn_fuse(&mut self) -> bool {
         let is_burnt = self.fuse == Some(0);

@@ -93,8 +93,14 @@ impl World {
             ledger.entries().filter(is_link).map(|link| (link.id(), link.body.head())).collect();
         let parent = |id: &EntryId| Some((*parents.get(id)?)?.entry);
         let walk: BTreeSet<_> = std::iter::successors(Some(verdict.head.entry), parent).collect();
+        // Someone who sealed a timeout and then played on has endorsed both, and so backs neither.
+        let has_voted = |key| {
+            ledger.entries().any(|entry| entry.author == key && matches!(entry.body, Body::Late(_)))
+        };
         let mut signed = self.audit.signed.iter();
-        match signed.find(|(_, entry)| is_link(&entry) && !walk.contains(&entry.id())) {
+        match signed.find(|(_, entry)| {
+            is_link(&entry) && !walk.contains(&entry.id()) && !has_voted(entry.author)
+        }) {
             Some(&(who, _)) => Err(Violation::Undone(who, Box::new(verdict.clone()))),
             None => Ok(()),
         }

@@ -131,6 +131,10 @@ impl World {
     /// if that peer never saw the entry, so only this case carries a promise.
     fn is_backed_up_by_all(&self, who: usize) -> bool {
         let mut signed = self.audit.signed.iter().filter(|(signer, _)| *signer == who);
-        signed.all(|(_, entry)| self.computers.iter().all(|peer| peer.disk.entries.contains(entry)))
+        let has_friend = self.honest_ledgers().any(|(peer, _)| peer != who);
+        has_friend
+            && signed.all(|(_, entry)| {
+                self.computers.iter().all(|peer| peer.disk.entries.contains(entry))
+            })
     }
 }

@@ -12,10 +12,11 @@ mod dice;
 mod faults;
 mod network;
 mod players;
+mod scene;
 mod story;
 mod world;
 
 pub use audit::Violation;
 pub use dice::Dice;
-pub use story::{Tally, run};
+pub use story::{Failure, Tally, run};
 pub use world::World;

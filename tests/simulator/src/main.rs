@@ -18,8 +18,11 @@ fn main() -> ExitCode {
     };
     let (mut tally, mut failures) = (Tally::default(), 0);
     for (done, seed) in (1..).zip(first..first.saturating_add(count)) {
-        if let Err(violation) = run(seed, &mut tally) {
-            println!("seed {seed}: {violation}");
+        if let Err(failure) = run(seed, &mut tally) {
+            println!("seed {seed}: {}", failure.violation);
+            if count == 1 {
+                println!("{}", failure.scene);
+            }
             failures += 1;
         }
         if done % PROGRESS_EVERY == 0 {

@@ -5,7 +5,6 @@ use benben_protocol::entry::Signed;
 use benben_protocol::table::Relay;
 
 use crate::World;
-use crate::computer::Power;
 
 /// How long a daemon waits for an answer that was lost.
 const PATIENCE: Millis = Millis::seconds(2);
@@ -124,7 +123,7 @@ impl World {
         let pair = [&self.computers[who], &self.computers[peer]];
         who != peer
             && pair[0].island == pair[1].island
-            && pair.iter().all(|computer| computer.power == Power::On && computer.table.is_some())
+            && pair.iter().all(|computer| computer.is_online())
     }
 
     fn send(&mut self, packet: Packet) {

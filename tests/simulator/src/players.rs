@@ -45,18 +45,17 @@ impl World {
 
     /// Does something that nobody was waiting for, and names it if it was allowed.
     pub(crate) fn indulge(&mut self, who: usize) -> Option<&'static str> {
-        let (name, wish) = match self.dice.below(8) {
+        let (name, wish) = match self.dice.below(6) {
             0 => ("draw proposed", Wish::Draw),
             1 => ("pause proposed", Wish::Pause),
             2 | 3 => ("takeback proposed", Wish::Takeback(None)),
             4 => return self.resign(who).map(|()| "resignation"),
-            5 => {
+            _ => {
                 let audience = if self.dice.percent(50) { Audience::Team } else { Audience::Table };
                 let (name, text) = (Name::lossy("Someone"), Text::lossy("Good luck"));
                 self.act(who, |table, now| table.say(now, name, audience, text))?.ok()?;
                 return Some("chat");
             }
-            _ => return self.claim(who).map(|()| "claim"),
         };
         self.act(who, |table, now| table.propose(now, wish))?.ok().map(|()| name)
     }
@@ -70,7 +69,8 @@ impl World {
         self.act(who, resign)?.ok()
     }
 
-    fn claim(&mut self, who: usize) -> Option<()> {
+    /// Calls the mover late, if this computer's own clock says so.
+    pub(crate) fn claim(&mut self, who: usize) -> Option<()> {
         let before = self.audit.signed.len();
         let answer = self.act(who, Table::claim);
         let claims = self.audit.signed[before..].iter().map(|(_, entry)| entry.id());

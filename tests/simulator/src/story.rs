@@ -23,6 +23,15 @@ impl Tally {
     }
 }
 
+/// A run that broke a promise.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Failure {
+    /// The promise.
+    pub violation: Violation,
+    /// What each computer held at that moment.
+    pub scene: String,
+}
+
 struct Story<'a> {
     world: World,
     cast: Cast,
@@ -31,25 +40,29 @@ struct Story<'a> {
 }
 
 /// Plays one seed's game through faults and cheats, and adds what happened to `tally`.
-pub fn run(seed: u64, tally: &mut Tally) -> Result<(), Violation> {
+pub fn run(seed: u64, tally: &mut Tally) -> Result<(), Failure> {
     let mut dice = Dice::new(seed);
-    let mut cast = Cast::draw(&mut dice);
-    let mut world = World::new(dice.within(0..u64::MAX), cast.roles.len());
-    cast.open(&mut world).ok_or(Violation::Stuck(None))?;
+    let cast = Cast::draw(&mut dice);
+    let world = World::new(dice.within(0..u64::MAX), cast.roles.len());
     let mut story = Story { world, cast, cheats: Vec::new(), tally };
-    story.corrupt();
-    story.storm();
-    story.world.heal();
-    story.world.demand_agreement()?;
-    if story.cheats.is_empty() {
-        story.go_on()?;
-    } else {
-        story.regret()?;
-    }
-    story.conclude()
+    story.tell().map_err(|violation| Failure { violation, scene: story.world.to_string() })
 }
 
 impl Story<'_> {
+    fn tell(&mut self) -> Result<(), Violation> {
+        self.cast.open(&mut self.world).ok_or(Violation::Stuck(None))?;
+        self.corrupt();
+        self.storm();
+        self.world.heal();
+        self.world.demand_agreement()?;
+        if self.cheats.is_empty() {
+            self.go_on()?;
+        } else {
+            self.regret()?;
+        }
+        self.conclude()
+    }
+
     /// Turns up to two players into cheats, and leaves at least one honest.
     fn corrupt(&mut self) {
         let dice = &mut self.world.dice;
@@ -72,6 +85,7 @@ impl Story<'_> {
         let Self { world, cast, cheats, tally } = self;
         let fault_percent = [0, 15, 30, 50][world.dice.below(4)];
         let mut starts_twice = cheats.contains(&0) && world.dice.percent(25);
+        let dawdle_percent = [0, 10, 25][world.dice.below(3)];
         let mut may_restore = true;
         for _ in 0..world.dice.within(8..22) {
             if world.dice.percent(fault_percent) {
@@ -92,6 +106,9 @@ impl Story<'_> {
                 if world.dice.percent(5) {
                     tally.count(world.indulge(who));
                 }
+                if world.dice.percent(20) {
+                    tally.count(world.claim(who).map(|()| "claim"));
+                }
                 if world.dice.percent(85) {
                     world.attend(who, cast);
                 }
@@ -106,7 +123,7 @@ impl Story<'_> {
                     break;
                 }
             }
-            let longest = if world.dice.percent(10) { 9000 } else { 400 };
+            let longest = if world.dice.percent(dawdle_percent) { 12_000 } else { 400 };
             let pause = Millis(world.dice.within(1..longest));
             world.wait(pause);
         }

@@ -229,13 +229,14 @@ impl Ledger {
         self.walk = chain.map(walk::walk);
     }
 
-    /// The start that this daemon is bound to, then those under way, then by id.
+    /// The start that this daemon is bound to, then those under way, then those that anyone has
+    /// accepted, then by id. A record holds the readies of one start, so its reader picks the same.
     fn sittings_by_preference(&self) -> Vec<usize> {
         let mut indexes: Vec<_> = (0..self.sittings.len()).collect();
         indexes.sort_by_key(|&index| {
             let sitting = &self.sittings[index];
             let is_mine = self.own.iter().any(|key| sitting.secrets.contains_key(key));
-            (!is_mine, sitting.chain.is_none(), sitting.start)
+            (!is_mine, sitting.chain.is_none(), sitting.secrets.is_empty(), sitting.start)
         });
         indexes
     }

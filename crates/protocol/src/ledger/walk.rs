@@ -5,7 +5,7 @@ use benben_rules::{Position, Seat, SeatSet};
 use super::chain::Chain;
 use super::signers::Signers;
 use super::spot::{SpotId, Via};
-use crate::entry::{Body, Seal};
+use crate::entry::{Body, Seal, Verified};
 use crate::{Departure, EndedBy, Grade, Outcome, Timeout, Verdict};
 
 /// A verdict, and what was learned on the way to it.
@@ -88,7 +88,7 @@ impl Walker {
         match links[..] {
             [] => Turn::Stop,
             [only] if !resigning => Turn::Take(only),
-            _ => choose(chain, at, mover, resigning),
+            _ => choose(chain, at, mover, self.resigning),
         }
     }
 
@@ -98,7 +98,10 @@ impl Walker {
             return None;
         }
         let undecided = chain.judges(at) - spot.lates - self.resigning;
-        let insisting = spot.lates - self.resigning - link_endorsers(chain, at);
+        let ends_here =
+            |entry: &&Verified| matches!(entry.body, Body::Seal(Seal { winners: Some(_), .. }));
+        let content = spot.entries.iter().filter(ends_here).map(|entry| chain.signer(entry.author));
+        let insisting = spot.lates - self.resigning - link_endorsers(chain, at) - content.collect();
         if !undecided.is_empty() || insisting.is_empty() {
             return None;
         }
@@ -192,11 +195,12 @@ impl Walker {
     }
 }
 
-/// Settles a fork: an option stands if it is the only one that another active seat backs.
-fn choose(chain: &Chain, at: SpotId, mover: Seat, resigning: bool) -> Turn {
+/// Settles a fork: an option stands if it is the only one that another active seat backs. A seat that
+/// is resigning has nothing left to defend, and could only spoil the result, so it backs nothing.
+fn choose(chain: &Chain, at: SpotId, mover: Seat, resigning: Signers) -> Turn {
     let spot = &chain[at];
     let leavers = spot.departure.map_or(Signers::NONE, |id| chain[id].endorsers);
-    let leave = resigning.then_some((Turn::Leave(None), leavers));
+    let leave = resigning.meets(mover.into()).then_some((Turn::Leave(None), leavers));
     let links = spot.links.iter().map(|&id| (Turn::Take(id), chain[id].endorsers));
     let mut options: Vec<_> = leave.into_iter().chain(links).collect();
 
@@ -205,7 +209,7 @@ fn choose(chain: &Chain, at: SpotId, mover: Seat, resigning: bool) -> Turn {
         torn |= seen & endorsers;
         seen |= endorsers;
     }
-    let backers = (seen & spot.active.without(mover).into()) - torn;
+    let backers = (seen & spot.active.without(mover).into()) - torn - resigning;
     if !backers.is_empty() {
         options.retain(|(_, endorsers)| endorsers.meets(backers));
         if options.len() > 1 {

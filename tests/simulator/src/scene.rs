@@ -1,0 +1,31 @@
+//! A world as text, for finding out why a seed failed.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use crate::World;
+
+impl fmt::Display for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut holders = BTreeMap::new();
+        for (who, computer) in self.computers.iter().enumerate() {
+            let table = computer.table.as_ref();
+            let seat = table.and_then(|table| table.ledger().seat_of(computer.key));
+            let (is_honest, caution) = (computer.is_honest, table.map(|it| it.check_caution()));
+            writeln!(f, "computer {who}: honest {is_honest}, {seat:?}, may sign {caution:?}")?;
+            for entry in table.into_iter().flat_map(|table| table.ledger().entries()) {
+                let key = (self.audit.born.get(&entry.id()), entry.id());
+                holders.entry(key).or_insert((entry, Vec::new())).1.push(who);
+            }
+        }
+        for ((born, id), (entry, holders)) in holders {
+            let (born, author) = (born.map_or(0, |born| born.0), self.find(entry.author));
+            let (kind, head) = (entry.body.kind(), entry.body.head());
+            writeln!(
+                f,
+                "{born:>7} ms {id:?} {kind} by {author:?} at {head:?}, held by {holders:?}"
+            )?;
+        }
+        Ok(())
+    }
+}

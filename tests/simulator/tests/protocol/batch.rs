@@ -1,0 +1,37 @@
+//! The quick batch of seeds.
+
+use benben_simulator::{Tally, run};
+
+const SEEDS: u64 = 1000;
+
+/// A batch that stopped trying one of these would pass for the wrong reason.
+const EXPECTED: &str = "2 players; 3 players; 4 players; 5 players; bad weather; partition; crash; \
+    reboot; sleep; clock jump; restore; early fork; late fork; illegal move; move out of turn; \
+    replay from another game; false timeout vote; stale consents; two starts; withheld seal; \
+    withheld reveal; flood of links; flood of seals; flood of joins; flood of orphans; claim; \
+    takeback proposed; sealed by its winners; ended by rules, proved; ended by agreement, proved; \
+    ended by resignation, proved; ended by timeout, attested; ended by timeout, claimed; \
+    ended by dispute, disputed";
+
+#[test]
+fn every_promise_holds_through_every_fault_and_cheat() {
+    let mut tally = Tally::default();
+    for seed in 0..SEEDS {
+        if let Err(failure) = run(seed, &mut tally) {
+            panic!("seed {seed}: {}\n{}", failure.violation, failure.scene);
+        }
+    }
+    for name in EXPECTED.split("; ") {
+        assert!(tally.0.contains_key(name), "no seed had {name}");
+    }
+}
+
+#[test]
+fn a_seed_replays_its_run() {
+    let batch = || {
+        let mut tally = Tally::default();
+        let results: Vec<_> = (0..30).map(|seed| run(seed, &mut tally)).collect();
+        (results, tally)
+    };
+    assert_eq!(batch(), batch());
+}
