@@ -1,17 +1,18 @@
 //! The append-only, checksummed file that every commit reaches first.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::os::unix::fs::FileExt;
 use std::path::{Path, PathBuf};
 
 use crate::error::At;
 use crate::{StoreError, files};
 
-const HEADER: &[u8] = b"benben-journal 1\n";
+pub(crate) const HEADER: &[u8] = b"benben-journal 1\n";
 /// Starts each frame, so that reading can go on after a damaged one.
 const MARK: [u8; 4] = [0xbe, 0x4e, 0xbe, 0x4e];
-const FRAME_HEAD_BYTES: u64 = 12;
+/// The mark, the length, and a checksum each of the length and of the payload.
+const FRAME_HEAD_BYTES: u64 = 16;
 
 /// The version is in the name too, where a flipped bit cannot make a journal look newer.
 pub(crate) const FILE_NAME: &str = "journal-1";
@@ -34,13 +35,12 @@ pub(crate) enum Flaw {
 }
 
 fn frame(payload: &[u8]) -> Vec<u8> {
-    [
-        &MARK[..],
-        &(payload.len() as u32).to_le_bytes(),
-        &crc32fast::hash(payload).to_le_bytes(),
-        payload,
-    ]
-    .concat()
+    let length = (payload.len() as u32).to_le_bytes();
+    [&MARK[..], &length, &checksum(&length), &checksum(payload), payload].concat()
+}
+
+fn checksum(bytes: &[u8]) -> [u8; 4] {
+    crc32fast::hash(bytes).to_le_bytes()
 }
 
 impl Journal {
@@ -100,54 +100,110 @@ impl Journal {
         reader.seek(SeekFrom::Start(at)).at(&self.path)?;
         let (mut flaw, mut payload) = (None, Vec::new());
         while at < self.end {
-            let found = read_frame(&mut reader, self.end - at, &mut payload).at(&self.path)?;
-            if found == Found::Frame {
-                let end = at + FRAME_HEAD_BYTES + payload.len() as u64;
-                visit(at, end, &payload)?;
-                (at, flaw) = (end, flaw.map(|_| Flaw::Damage));
-                continue;
+            match read_frame(&mut reader, self.end - at, &mut payload).at(&self.path)? {
+                Found::CutShort => return Ok(flaw.or(Some(Flaw::TornTail(at)))),
+                Found::BadHead => {
+                    reader.seek_relative(1 - FRAME_HEAD_BYTES as i64).at(&self.path)?;
+                    (at, flaw) = (at + 1, Some(Flaw::Damage));
+                }
+                found @ (Found::Frame | Found::BadPayload) => {
+                    let end = at + FRAME_HEAD_BYTES + payload.len() as u64;
+                    match found {
+                        Found::Frame => visit(at, end, &payload)?,
+                        _ => flaw = Some(Flaw::Damage),
+                    }
+                    at = end;
+                }
             }
-            flaw = flaw.or(Some(if found == Found::CutShort {
-                Flaw::TornTail(at)
-            } else {
-                Flaw::Damage
-            }));
-            let position = reader.stream_position().at(&self.path)?;
-            reader.seek_relative((at + 1) as i64 - position as i64).at(&self.path)?;
-            at += reader.skip_until(MARK[0]).at(&self.path)?.max(1) as u64;
-            if at + 1 >= self.end {
-                break;
-            }
-            reader.seek_relative(-1).at(&self.path)?;
         }
         Ok(flaw)
     }
+
+    /// Whether nothing is wrong with the file but, at most, a last frame that is cut short.
+    pub(crate) fn is_sound(&self) -> Result<bool, StoreError> {
+        let flaw = self.read(FIRST_FRAME, |_, _, _| Ok::<_, StoreError>(()))?;
+        Ok(self.has_header() && flaw != Some(Flaw::Damage))
+    }
 }
 
-#[derive(PartialEq)]
 enum Found {
     Frame,
     CutShort,
-    Garbage,
+    BadHead,
+    BadPayload,
 }
 
 fn read_frame(reader: &mut impl Read, left: u64, payload: &mut Vec<u8>) -> io::Result<Found> {
     let Some(room) = left.checked_sub(FRAME_HEAD_BYTES) else { return Ok(Found::CutShort) };
-    let mut head = [[0; 4]; 3];
+    let mut head = [[0; 4]; 4];
     reader.read_exact(head.as_flattened_mut())?;
-    let [mark, length, checksum] = head;
-    let length = u32::from_le_bytes(length);
-    if mark != MARK {
-        return Ok(Found::Garbage);
+    let [mark, length, length_sum, payload_sum] = head;
+    if mark != MARK || checksum(&length) != length_sum {
+        return Ok(Found::BadHead);
     }
+    let length = u32::from_le_bytes(length);
     if u64::from(length) > room {
         return Ok(Found::CutShort);
     }
     payload.resize(length as usize, 0);
     reader.read_exact(payload)?;
-    Ok(if crc32fast::hash(payload).to_le_bytes() == checksum {
-        Found::Frame
-    } else {
-        Found::Garbage
-    })
+    Ok(if checksum(payload) == payload_sum { Found::Frame } else { Found::BadPayload })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn contents(journal: &Journal) -> (Vec<Vec<u8>>, Option<Flaw>) {
+        let mut payloads = Vec::new();
+        let flaw = journal.read(FIRST_FRAME, |_, _, payload| {
+            payloads.push(payload.to_vec());
+            Ok::<_, StoreError>(())
+        });
+        (payloads, flaw.unwrap())
+    }
+
+    #[test]
+    fn a_failed_write_loses_nothing_and_the_next_one_works() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join(FILE_NAME);
+        let mut journal = Journal::open(&path).unwrap();
+        journal.append(b"before").unwrap();
+
+        // Part of the frame gets through, and neither the rest nor the clean-up does.
+        journal.file.write_all_at(&frame(b"refused")[..20], journal.end).unwrap();
+        let writable = std::mem::replace(&mut journal.file, File::open(&path).unwrap());
+        assert!(journal.append(b"refused").unwrap_err().to_string().contains(FILE_NAME));
+        let torn = Some(Flaw::TornTail(journal.end));
+        assert_eq!(contents(&Journal::open(&path).unwrap()), (vec![b"before".to_vec()], torn));
+
+        journal.file = writable;
+        journal.append(b"after").unwrap();
+        let whole = vec![b"before".to_vec(), b"after".to_vec()];
+        assert_eq!(contents(&Journal::open(&path).unwrap()), (whole, None));
+    }
+
+    #[test]
+    fn any_flipped_bit_is_damage_and_costs_one_frame() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join(FILE_NAME);
+        let bytes = [HEADER, &frame(b"one"), &frame(b"two"), &frame(b"six")].concat();
+        for bit in 8 * HEADER.len()..8 * bytes.len() {
+            let mut bytes = bytes.clone();
+            bytes[bit / 8] ^= 1 << (bit % 8);
+            std::fs::write(&path, bytes).unwrap();
+            let (payloads, flaw) = contents(&Journal::open(&path).unwrap());
+            assert_eq!((payloads.len(), flaw), (2, Some(Flaw::Damage)), "bit {bit}");
+        }
+    }
+
+    #[test]
+    fn a_frame_that_a_peer_hid_in_a_payload_is_never_read() {
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join(FILE_NAME);
+        let outer = frame(&[&frame(b"hidden")[..], b"tail"].concat());
+        std::fs::write(&path, [HEADER, &outer[..outer.len() - 1]].concat()).unwrap();
+        let torn = Some(Flaw::TornTail(FIRST_FRAME));
+        assert_eq!(contents(&Journal::open(&path).unwrap()), (Vec::new(), torn));
+    }
 }

@@ -1,5 +1,6 @@
 //! The journal and the index, kept equal.
 
+use std::collections::BTreeSet;
 use std::fs::{self, DirBuilder};
 use std::io;
 use std::os::unix::fs::DirBuilderExt;
@@ -29,6 +30,8 @@ pub struct Store {
     /// Frames that are durable and have yet to reach the index, with where they start and end.
     unindexed: Vec<(u64, u64, Batch)>,
     repairs: Vec<String>,
+    /// The size of the journal when the index was opened.
+    opened_bytes: u64,
 }
 
 /// What a comparison of the index with the journal found.
@@ -53,24 +56,26 @@ impl Store {
         {
             Self::doubt(dir)?;
         }
-        let was_lost = journal.exists() && !index.exists() && left.is_some();
+        let was_indexed = left.as_ref().is_some_and(|left| left.is_at_rest() || !index.exists());
         let mut store = Self {
             dir: dir.to_owned(),
             journal: Journal::open(&journal)?,
             index: Index::open(&index).unwrap_or(Index::CLOSED),
             unindexed: Vec::new(),
-            repairs: Vec::from_iter(
-                was_lost
-                    .then(|| "The index was missing, and was rebuilt from the journal.".to_owned()),
-            ),
+            repairs: Vec::new(),
+            opened_bytes: fs::metadata(&journal).at(&journal)?.len(),
         };
-        let is_as_left =
-            left == Some(found) && store.index.applied().ok() == Some(store.journal.end);
-        if !is_as_left || store.journal.end < ALWAYS_AUDITED_BYTES {
+        let is_indexed = store.index.applied().ok() == Some(store.journal.end);
+        if left != Some(found) || !is_indexed || store.journal.end < ALWAYS_AUDITED_BYTES {
             store.audit()?;
         }
+        if was_indexed && !is_indexed && store.repairs.is_empty() {
+            store.report(
+                "The index was missing or cut short, and was rebuilt from the journal.".into(),
+            );
+        }
         // On a full disk the daemon must still start. The next start is then only more careful.
-        let _ = store.stamp().in_use().save(dir);
+        let _ = Stamp::drop_anchor(dir).and_then(|()| store.stamp().in_use().save(dir));
         Ok(store)
     }
 
@@ -88,14 +93,18 @@ impl Store {
         self.read(|_| Ok(()))
     }
 
-    /// A game's entries, in the order stored.
+    /// A game's entries, each once, in the order stored.
     pub fn entries(&mut self, game: GameId) -> Result<Vec<Verified>, StoreError> {
-        self.read(|index| {
+        let mut entries: Vec<Verified> = self.read(|index| {
             let entry = |bytes| {
                 Verified::from_own_store(bytes).map_err(|error| Fault::Damaged(error.to_string()))
             };
             batch::fields(&index.entries(&game.0)?).map(entry).collect()
-        })
+        })?;
+        // A mended journal holds what was saved from both the old one and the index.
+        let mut seen = BTreeSet::new();
+        entries.retain(|entry| seen.insert(entry.id()));
+        Ok(entries)
     }
 
     /// A value.
@@ -167,6 +176,10 @@ impl Store {
     pub fn close(mut self) -> Result<(), StoreError> {
         self.read(Index::flush)?;
         self.index = Index::CLOSED;
+        if self.journal.end > self.opened_bytes + ALWAYS_AUDITED_BYTES {
+            // sled replays all that was written since it last opened. Nobody waits for it now.
+            drop(Index::open(&self.dir.join("index")));
+        }
         self.stamp().save(&self.dir)
     }
 
@@ -222,7 +235,7 @@ impl Store {
     fn fill_index(&mut self) -> Result<(), StoreError> {
         let path = self.dir.join("index");
         let filled = Index::open(&path).and_then(|index| {
-            self.index = index;
+            (self.index, self.opened_bytes) = (index, 0);
             self.replay()
         });
         if filled.is_err() {
