@@ -1,22 +1,31 @@
 //! Benben's terminal client. It keeps nothing: every game lives in the daemon.
+//!
+//! A screen draws from state without changing it, and lists its own keys. A key or a click becomes
+//! an `Action`, and what the daemon says becomes `News`. Only `session`, `link` and `terminal` do
+//! I/O. All that is particular to one game is in its widget under `boards`.
 
+mod action;
+mod app;
+mod boards;
+mod canvas;
+mod chrome;
+mod dialog;
+mod keys;
+mod lesson;
+mod link;
+mod move_list;
+mod offers;
+mod playfield;
+mod roster;
+mod screens;
+mod session;
 mod start;
+mod terminal;
+#[cfg(test)]
+mod tests;
+mod text;
+mod theme;
+mod world;
 
-use benben_api::{Client, Code, Failure, Home};
-
+pub use session::run;
 pub use start::{Look, Start};
-
-/// Takes over the terminal until the player leaves, and then restores it.
-///
-/// `launch` connects to the daemon of `home`, and starts it if none runs. It is called only when
-/// the player does something that needs the daemon. With no terminal, the failure names the plain
-/// commands, and nothing is started.
-pub fn run(
-    home: Home,
-    launch: impl Fn() -> Result<Client, Failure> + Send + Sync + 'static,
-    start: Start,
-    look: Look,
-) -> Result<(), Failure> {
-    let _ = (home, launch, start, look);
-    Err(Failure::new(Code::USAGE, "this build has no screens; `benben --help` lists the commands"))
-}

@@ -1,0 +1,197 @@
+//! The pyramid from above: faces, ridges, the Eye and the stones.
+
+use benben_rules::Game;
+use benben_rules::eye_of_ra::{Colour, Point, Points};
+use ratatui::layout::{Rect, Size};
+use ratatui::style::{Color, Style};
+use ratatui::text::Span;
+
+use super::Widget;
+use crate::boards::{Gesture, Spot};
+use crate::canvas::Canvas;
+use crate::{Look, theme};
+
+/// The distances between points. From two rows on, there is room for the grid.
+pub(super) const SCALES: [Size; 4] =
+    [Size::new(2, 1), Size::new(3, 1), Size::new(4, 2), Size::new(6, 3)];
+const MARGIN: u16 = 3;
+const LAST_INDEX: u16 = Point::SIDE as u16 - 1;
+
+const BLACK: u8 = 16;
+const WHITE: u8 = 231;
+const GRID: u8 = 94;
+const LEGAL: u8 = 22;
+const ALARM: u8 = 88;
+/// The ground: out of play, within White's reach, above it, and in the Eye.
+const IDLE: u8 = 101;
+const LOW: u8 = 137;
+const HIGH: u8 = 179;
+const EYE: u8 = 214;
+const LIVING: u8 = 71;
+const POINTED: u8 = 74;
+
+pub(super) fn size(scale: Size) -> Size {
+    Size::new(MARGIN + LAST_INDEX * scale.width + 3, LAST_INDEX * scale.height + 2)
+}
+
+/// A stone. With no colour, a filled circle would be light on a dark terminal, so it is a letter.
+pub(super) fn stone(colour: Colour, is_alive: bool, look: Look) -> &'static str {
+    let symbols = match (colour, is_alive) {
+        (Colour::Black, false) => ["●", "X"],
+        (Colour::Black, true) => ["◆", "#"],
+        (Colour::White, false) => ["◉", "O"],
+        (Colour::White, true) => ["◈", "@"],
+    };
+    symbols[usize::from(look.ascii || !look.colour)]
+}
+
+pub(super) fn badge(colour: Colour, look: Look) -> Span<'static> {
+    Span::styled(
+        format!(" {} ", stone(colour, false, look)),
+        ink_of(colour).bg(Color::Indexed(LOW)),
+    )
+}
+
+fn ink(colour: u8) -> Style {
+    Style::new().fg(Color::Indexed(colour))
+}
+
+fn ink_of(colour: Colour) -> Style {
+    ink(if colour == Colour::Black { BLACK } else { WHITE }).bold()
+}
+
+/// What is marked, worked out once for all the points.
+struct Marks {
+    in_play: Points,
+    alive: Points,
+    eyes: Points,
+    atari: Points,
+    weak: Points,
+    pointed: Points,
+}
+
+impl Marks {
+    fn of(widget: &Widget) -> Self {
+        let (reading, variant) = (&widget.reading, widget.game.variant());
+        let optional = |points| if widget.shows_marks { points } else { Points::EMPTY };
+        let named = widget.stance.pointed_words().filter_map(|word| word.parse::<Point>().ok());
+        Self {
+            in_play: if variant.lenient { Points::ALL } else { variant.in_play() },
+            alive: reading.winning.map_or(optional(reading.alive), |group| group.stones),
+            eyes: reading.winning.map_or(optional(reading.eyes), |group| group.eyes),
+            atari: optional(reading.atari),
+            weak: widget.advice().map(|advice| advice.points).unwrap_or_default(),
+            pointed: named.collect(),
+        }
+    }
+}
+
+pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Size) {
+    let (marks, cursor) = (Marks::of(widget), widget.cursor());
+    let wood = Rect {
+        x: area.x + MARGIN,
+        y: area.y + 1,
+        width: area.width - MARGIN,
+        height: area.height - 1,
+    };
+    let place = |point: Point| {
+        let (across, down) = (u16::from(point.column()), LAST_INDEX - u16::from(point.row()));
+        (wood.x + 1 + across * scale.width, wood.y + down * scale.height)
+    };
+    for point in Points::ALL.iter() {
+        let (x, y) = place(point);
+        let (column, row) = (point.column(), point.row());
+        let label = |is_here| if is_here { theme::ACCENT } else { theme::QUIET };
+        canvas.put(
+            x,
+            area.y,
+            &Point::column_name(column).to_string(),
+            label(column == cursor.column()),
+        );
+        canvas.put(area.x, y, &format!("{:>2}", row + 1), label(row == cursor.row()));
+
+        // One column more than its share, so that the last point's ground reaches the edge.
+        let corner = (x - scale.width / 2, y - scale.height / 2);
+        let cell = Rect::new(corner.0, corner.1, scale.width + 1, scale.height).intersection(wood);
+        canvas.tint(cell, theme::paint(GRID, ground(widget, &marks, point)));
+        canvas.target(cell, Gesture::Click(Spot { column, row }));
+        if scale.height > 1 {
+            draw_grid(canvas, point, (x, y), scale);
+        }
+    }
+    for point in Points::ALL.iter() {
+        let (x, y) = place(point);
+        let (symbol, style) = symbol(widget, &marks, point, canvas.look, scale.height > 1);
+        if scale.height > 1 && widget.game.stones().at(point).is_some() {
+            canvas.put(x - 1, y, "   ", Style::new());
+        }
+        canvas.put(x, y, symbol, style);
+    }
+    let pairs = [
+        (widget.last, ["(", ")"], ink(BLACK).bold()),
+        (marks.atari, ["", "!"], ink(ALARM).bold()),
+        (marks.pointed, ["<", ">"], theme::paint(BLACK, POINTED).bold()),
+        (Points::only(cursor), ["[", "]"], theme::paint(WHITE, 26).bold()),
+    ];
+    for (points, [open, close], style) in pairs {
+        for (x, y) in points.iter().map(place) {
+            canvas.put(x - 1, y, open, style);
+            canvas.put(x + 1, y, close, style);
+        }
+    }
+}
+
+fn ground(widget: &Widget, marks: &Marks, point: Point) -> u8 {
+    let is_winning = widget.reading.winning.is_some() && marks.eyes.contains(point);
+    match () {
+        () if marks.alive.contains(point) || is_winning => LIVING,
+        () if Points::EYE.contains(point) => EYE,
+        () if !marks.in_play.contains(point) => IDLE,
+        () if point.line() <= widget.game.height() && widget.game.to_move().is_some() => LOW,
+        () => HIGH,
+    }
+}
+
+/// The lines from a point to its neighbours in the west and the south.
+fn draw_grid(canvas: &mut Canvas, point: Point, (x, y): (u16, u16), scale: Size) {
+    if point.column() > 0 {
+        canvas.put(x + 1 - scale.width, y, &"─".repeat((scale.width - 1).into()), ink(GRID));
+    }
+    if point.row() > 0 {
+        (1..scale.height).for_each(|down| canvas.put(x, y + down, "│", ink(GRID)));
+    }
+}
+
+fn symbol(
+    widget: &Widget,
+    marks: &Marks,
+    point: Point,
+    look: Look,
+    has_grid: bool,
+) -> (&'static str, Style) {
+    if let Some(colour) = widget.game.stones().at(point) {
+        return (stone(colour, marks.alive.contains(point), look), ink_of(colour));
+    }
+    let (column, row) = (point.column(), point.row());
+    match () {
+        () if marks.weak.contains(point) => ("?", ink(ALARM).bold()),
+        () if marks.eyes.contains(point) => ("e", ink(BLACK).bold()),
+        () if widget.legal.contains(point) => ("+", ink(LEGAL).bold()),
+        () if Points::EYE.contains(point) => ("*", ink(GRID)),
+        () if column == row => ("╱", ink(BLACK)),
+        () if u16::from(column + row) == LAST_INDEX => ("╲", ink(BLACK)),
+        () if has_grid && !look.ascii => (crossing(point), ink(GRID)),
+        () => ("·", ink(GRID)),
+    }
+}
+
+/// The corners are on the ridges, so they never come here.
+fn crossing(point: Point) -> &'static str {
+    match (u16::from(point.column()), u16::from(point.row())) {
+        (0, _) => "├",
+        (LAST_INDEX, _) => "┤",
+        (_, 0) => "┴",
+        (_, LAST_INDEX) => "┬",
+        _ => "┼",
+    }
+}

@@ -1,0 +1,173 @@
+//! Squares and stacks. A piece is its owner's shape, once for each pip.
+
+use benben_rules::gnaqush::{Gnaqush, Piece, Square, Squares};
+use benben_rules::{Game, Seat};
+use ratatui::layout::{Rect, Size};
+use ratatui::style::Style;
+use ratatui::text::{Line, Span};
+
+use super::Widget;
+use crate::boards::{Gesture, Spot};
+use crate::canvas::Canvas;
+use crate::theme::{self, paint};
+
+/// The sizes of one square.
+pub(super) const SCALES: [Size; 4] =
+    [Size::new(5, 2), Size::new(7, 3), Size::new(9, 4), Size::new(11, 5)];
+const MARGIN: u16 = 3;
+
+const SHAPES: [&str; 4] = ["▲", "●", "■", "◆"];
+const OWNERS: [Style; 4] = [paint(231, 160), paint(231, 26), paint(231, 22), paint(231, 90)];
+const INK: u8 = 16;
+/// Each kind of ground, on a light square and on a dark one.
+const PLAIN: [u8; 2] = [223, 180];
+const REACHABLE: [u8; 2] = [157, 114];
+const LAST: [u8; 2] = [228, 185];
+const POINTED: [u8; 2] = [153, 117];
+const CHOSEN: [u8; 2] = [231, 231];
+const BLOCKER: Style = paint(243, 239);
+
+pub(super) fn size(scale: Size) -> Size {
+    Size::new(MARGIN + 8 * scale.width, 8 * scale.height + 3)
+}
+
+pub(super) fn shape(seat: Seat) -> &'static str {
+    SHAPES[seat.index() % SHAPES.len()]
+}
+
+pub(super) fn owner_style(seat: Seat) -> Style {
+    OWNERS[seat.index() % OWNERS.len()].bold()
+}
+
+/// A piece in three columns.
+pub(super) fn chip(piece: Piece) -> Span<'static> {
+    let pip = shape(piece.seat);
+    let text = match piece.pips {
+        1 => format!(" {pip} "),
+        2 => format!("{pip} {pip}"),
+        _ => pip.repeat(3),
+    };
+    Span::styled(text, owner_style(piece.seat))
+}
+
+/// What is marked, worked out once for all the squares.
+struct Marks {
+    reachable: Squares,
+    pointed: Squares,
+    /// The planned move while a piece is in hand, and otherwise the last move.
+    route: Vec<Square>,
+}
+
+pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Size) {
+    let marks = Marks {
+        reachable: widget.destinations(),
+        pointed: widget.stance.pointed_words().filter_map(Square::named).collect(),
+        route: widget.held.map_or_else(|| widget.last_route.clone(), |_| widget.planned_route()),
+    };
+    let grid = Rect::new(area.x + MARGIN, area.y + 1, 8 * scale.width, 8 * scale.height);
+    for square in Squares::ALL.iter() {
+        let (column, row) = (square.file(), square.rank());
+        let x = grid.x + u16::from(column) * scale.width;
+        let cell =
+            Rect::new(x, grid.y + u16::from(7 - row) * scale.height, scale.width, scale.height);
+        let label = |is_here| if is_here { theme::ACCENT } else { theme::QUIET };
+        let name = square.to_string();
+        let (file, rank) = name.split_at(1);
+        canvas.put(x + scale.width / 2, grid.bottom(), file, label(column == widget.cursor.file()));
+        canvas.put(area.x + 1, middle(cell), rank, label(row == widget.cursor.rank()));
+        draw_square(widget, &marks, square, canvas, cell);
+        canvas.target(cell, Gesture::Click(Spot { column, row }));
+    }
+    for (y, west, east) in
+        [(area.y, Square::A8, Square::H8), (grid.bottom() + 1, Square::A1, Square::H1)]
+    {
+        let row = Rect { y, height: 1, ..grid };
+        canvas.widget(row, corner_label(&widget.game, west));
+        canvas.widget(row, corner_label(&widget.game, east).right_aligned());
+    }
+}
+
+fn middle(cell: Rect) -> u16 {
+    cell.y + (cell.height - 1) / 2
+}
+
+/// Whose home and whose goal a corner is.
+fn corner_label(game: &Gnaqush, corner: Square) -> Line<'static> {
+    let mut line = Line::default();
+    for (word, place) in
+        [("home", Gnaqush::home as fn(&Gnaqush, Seat) -> Square), ("goal", Gnaqush::goal)]
+    {
+        let seats: Vec<_> =
+            game.active().iter().filter(|&seat| place(game, seat) == corner).collect();
+        if !seats.is_empty() {
+            line.extend((line.width() > 0).then(|| Span::raw("  ")));
+            line.extend(seats.into_iter().map(|seat| chip(Piece { seat, pips: 1 })));
+            line.push_span(format!(" {word}"));
+        }
+    }
+    line
+}
+
+fn draw_square(widget: &Widget, marks: &Marks, square: Square, canvas: &mut Canvas, cell: Rect) {
+    let (game, ink) = (&widget.game, Style::new().bold());
+    let hop = marks.route.iter().position(|&stop| stop == square);
+    let (ground, brackets) = match () {
+        () if widget.held == Some(square) => (CHOSEN, Some(["{", "}"])),
+        () if marks.pointed.contains(square) => (POINTED, Some(["<", ">"])),
+        () if marks.reachable.contains(square) => (REACHABLE, None),
+        () if hop.is_some() => (LAST, Some(["(", ")"])),
+        () => (PLAIN, None),
+    };
+    let ground = if square == widget.cursor { CHOSEN } else { ground };
+    let is_dark = (square.file() + square.rank()).is_multiple_of(2);
+    canvas.tint(cell, paint(INK, ground[usize::from(is_dark)]));
+
+    let (centre, stack) = (cell.x + cell.width / 2, game.stack(square));
+    let shown = u16::from(stack.height()).clamp(1, cell.height);
+    let top = cell.y + (cell.height - shown) / 2;
+    if game.blockers().contains(square) {
+        for row in cell.rows() {
+            canvas.put(row.x, row.y, &"░".repeat(row.width.into()), BLOCKER);
+        }
+    } else if stack.is_empty() {
+        let is_corner = |seat| game.home(seat) == square || game.goal(seat) == square;
+        let mark = match hop {
+            Some(hop) if hop > 0 => hop.to_string(),
+            _ if marks.reachable.contains(square) => "•".to_owned(),
+            _ if game.active().iter().any(is_corner) => "★".to_owned(),
+            _ => String::new(),
+        };
+        let is_plain_step = marks.route.len() == 2 && hop == Some(1) && widget.held.is_some();
+        canvas.put(centre, top, if is_plain_step { "•" } else { &mark }, ink);
+    } else {
+        draw_stack(game, square, canvas, Rect { y: top, height: shown, ..cell });
+        if marks.reachable.contains(square) {
+            canvas.put(centre - 2, top, "•", ink);
+            canvas.put(centre + 2, top, "•", ink);
+        }
+    }
+    if let Some([open, close]) = if square == widget.cursor { Some(["[", "]"]) } else { brackets } {
+        let ink = if game.blockers().contains(square) { paint(231, 239).bold() } else { ink };
+        canvas.put(centre - 2, top, open, ink);
+        canvas.put(centre + 2, top, close, ink);
+    }
+}
+
+/// Draws from the top down. The last row speaks for all the pieces that do not fit.
+fn draw_stack(game: &Gnaqush, square: Square, canvas: &mut Canvas, area: Rect) {
+    let (stack, centre, ink) = (game.stack(square), area.x + area.width / 2, Style::new().bold());
+    for (row, level) in area.rows().zip((1..=stack.height()).rev()) {
+        let is_last = row.bottom() == area.bottom();
+        if let Some(piece) = stack.get(level).map(chip) {
+            canvas.put(centre - 1, row.y, &piece.content, piece.style);
+        }
+        let lowest = if is_last { 1 } else { level };
+        if (lowest..=level).any(|level| stack.is_locked(level)) {
+            canvas.put(centre - 2, row.y, "×", ink);
+        }
+        if is_last && level > 1 {
+            let height = char::from_digit(stack.height().into(), 10).unwrap_or('+');
+            canvas.put(centre + 2, row.y, &height.to_string(), ink);
+        }
+    }
+}

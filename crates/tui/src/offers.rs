@@ -1,0 +1,128 @@
+//! The calls that lead into a game.
+
+use benben_api::call::{self, Ask};
+use benben_api::view::Offered;
+use benben_api::{Code, Failure, GameView};
+use benben_protocol::GameId;
+use benben_rules::{About, OptionSpec, Recommendation, Setup};
+
+use crate::action::{Action, Effect, Request};
+use crate::dialog::{Dialog, Prompt};
+use crate::screens::Route;
+use crate::text;
+use crate::world::News;
+
+/// The bots' levels, with what to expect of each.
+pub(crate) const LEVELS: [(&str, &str); 3] = [
+    ("easy", "makes a beginner's mistakes"),
+    ("normal", "looks a little way ahead"),
+    ("hard", "searches on all cores"),
+];
+
+pub(crate) fn recommended(about: &About, players: u8) -> Option<&'static Recommendation> {
+    about.recommended.iter().find(|settings| settings.players == players)
+}
+
+/// The smallest game of a kind, with its recommended settings.
+pub(crate) fn first_game(about: &About) -> call::New {
+    let options = recommended(about, *about.players.start()).map_or(&[][..], |found| found.options);
+    call::New {
+        game: about.id.to_owned(),
+        options: options.iter().map(|&(key, value)| (key.into(), value.into())).collect(),
+        ..call::New::default()
+    }
+}
+
+/// The same game, with a bot in every seat that nobody at this computer takes.
+pub(crate) fn against_bots(mut new: call::New) -> Result<call::New, Failure> {
+    let present = usize::from(!new.host_only) + new.guests.len();
+    let players = *new.players.get_or_insert((present + new.bots.len()).max(2));
+    if new.game.is_empty() {
+        let fits =
+            |about: &&About| about.players.clone().any(|count| usize::from(count) == players);
+        let about = benben_rules::games().find(fits);
+        let about = about.ok_or(Failure::new(Code::USAGE, format!("no game is for {players}")))?;
+        let settings = recommended(about, players as u8).map_or(&[][..], |found| found.options);
+        for &(key, value) in settings {
+            if new.options.iter().all(|(given, _)| !given.trim().eq_ignore_ascii_case(key)) {
+                new.options.push((key.into(), value.into()));
+            }
+        }
+        about.id.clone_into(&mut new.game);
+    }
+    Setup::new(&new.game, players, new.options.iter().cloned())?;
+    let level = new.bots.last().map_or(LEVELS[0].0, String::as_str).to_owned();
+    new.bots.resize(players.saturating_sub(present).max(new.bots.len()), level);
+    Ok(new)
+}
+
+/// Starts a game against bots, and shows it by `go`.
+pub(crate) fn play_bots(new: call::New, go: fn(Route) -> Action) -> Action {
+    against_bots(new).map_or_else(Action::refuse, |new| offer(new, go))
+}
+
+/// Offers a game, and shows it by `go`.
+pub(crate) fn offer<C>(call: C, go: fn(Route) -> Action) -> Action
+where
+    C: Ask<Reply = Offered> + Clone + Send + Sync + 'static,
+{
+    let show = move |offered: Offered| {
+        let route = Route::Game(offered.id);
+        Action::from(News::Tickets(offered)).then(go(route))
+    };
+    Request::new(call, show).into()
+}
+
+/// Joins or watches by a ticket or an id, and shows the game by `go`.
+pub(crate) fn join(ticket: String, watch: bool, go: fn(Route) -> Action) -> Request {
+    Request::new(call::Join { ticket, watch, ..call::Join::default() }, move |view| {
+        go(Route::Game(view.id))
+    })
+}
+
+/// Asks for a ticket. If it does not work, it is offered again to be mended.
+pub(crate) fn ticket_prompt(watch: bool) -> Prompt {
+    Prompt::new("Paste the ticket:", move |ticket| {
+        let again = ticket_prompt(watch).with(&ticket);
+        Action::inform("Reaching the host…").then(join(ticket, watch, Action::Open).or_else(again))
+    })
+}
+
+/// Puts a ticket on the clipboard.
+fn copy(ticket: String) -> Action {
+    let words = "The ticket is copied. If your terminal does not allow that, hold Shift and select \
+                 it in the waiting room, or run `benben ticket`.";
+    Action::inform(words).then(Effect::Copy(ticket))
+}
+
+/// Asks for a game's ticket, with today's addresses, and puts it on the clipboard.
+pub(crate) fn copy_ticket(id: GameId, to_watch: bool) -> Action {
+    let pick = move |both: Offered| copy(if to_watch { both.watch_ticket } else { both.ticket });
+    Request::new(call::Tickets { id: Some(id.to_string()) }, pick).into()
+}
+
+/// Asks how well the bots should play, and then starts a game against them.
+pub(crate) fn level_menu(question: &str, new: &call::New) -> Dialog {
+    let choice = |(level, _): (&str, _)| {
+        let new = call::New { bots: vec![level.to_owned()], ..new.clone() };
+        (text::capitalised(level), play_bots(new, Action::Open))
+    };
+    Dialog::choose("How well should the computer play?", question, LEVELS.map(choice))
+}
+
+/// The terms of a game that differ from the usual, as a sentence.
+pub(crate) fn settings(view: &GameView) -> Option<String> {
+    let setup = view.setup().ok()?;
+    let unusual = |spec: &OptionSpec| {
+        let value = setup.options().get(spec.key);
+        (value != spec.values.default_for(setup.players())).then(|| format!("{}={value}", spec.key))
+    };
+    let clock = view.clocks.as_ref().map(|clocks| format!("a clock of {}", clocks.spec));
+    let terms: Vec<_> = setup.about().options.iter().filter_map(unusual).chain(clock).collect();
+    (!terms.is_empty()).then(|| format!("This game has {}.", terms.join(", ")))
+}
+
+/// Turns a challenge down.
+pub(crate) fn decline(id: GameId) -> Action {
+    Request::new(call::Decline { id: id.to_string() }, |left| News::Challenges(left).into()).into()
+}

@@ -1,0 +1,147 @@
+//! The keys of a game that has begun.
+
+use benben_api::view::OpenGame;
+use benben_api::{ProposalKind, ProposalView, call};
+use benben_protocol::{Millis, Status};
+
+use super::{Live, barred, chat};
+use crate::action::{Action, Request};
+use crate::dialog::{Dialog, Page};
+use crate::keys::{Binding, bind};
+use crate::offers;
+use crate::screens::{Command, Route};
+
+pub(super) fn keys(live: Live) -> Vec<Binding> {
+    let view = live.view;
+    let mut keys = answers(live);
+    let review = bind('v', "review", Route::Review(Box::new(view.clone())));
+    if view.position.to_move.is_some() || view.contestable {
+        let may_hint =
+            view.hints && barred(view).is_none() && !live.field.position().forbids_hint();
+        let hint = may_hint.then(|| bind('i', "hint", Command::Hint));
+        keys.extend(live.field.keys(hint.into_iter().chain([chat::key(live)])));
+        keys.extend(playing(live));
+        keys.push(review);
+    } else {
+        if !view.my_seats.is_empty() && rematch(live).is_none() {
+            keys.push(bind(
+                'a',
+                "play again",
+                offers::offer(call::Rematch { id: live.id() }, Action::Replace),
+            ));
+        }
+        keys.extend([review, chat::key(live)]);
+    }
+    if view.grade.is_some() {
+        let verdict = [view.headline()].into_iter().chain(view.basis());
+        keys.push(bind('V', "verdict", Dialog::Page(Page::new("Verdict", verdict))));
+    }
+    keys.push(live.field.rules_key(live.world.look, offers::settings(view)));
+    keys.extend(chat::other_keys(live));
+    keys.extend(befriend(live));
+    keys
+}
+
+/// The proposal that waits for an answer from this computer.
+pub(super) fn unanswered<'a>(live: Live<'a>) -> Option<&'a ProposalView> {
+    let is_mine = |proposal: &&ProposalView| {
+        proposal.declined.is_empty()
+            && proposal.waiting_on.iter().any(|seat| live.view.my_seats.contains(seat))
+    };
+    live.view.proposals.iter().find(is_mine)
+}
+
+/// The challenge that follows on from this game.
+pub(super) fn rematch<'a>(live: Live<'a>) -> Option<&'a OpenGame> {
+    live.world.challenges.iter().find(|offer| offer.follows == Some(live.view.id))
+}
+
+fn answers(live: Live) -> Vec<Binding> {
+    let (yes, no) = match (unanswered(live), rematch(live)) {
+        (Some(proposal), _) => {
+            let answer = |agree| {
+                Action::send(call::Answer { id: live.id(), kind: Some(proposal.kind), agree })
+            };
+            (answer(true), answer(false))
+        }
+        (None, Some(offer)) => (
+            offers::join(offer.id.to_string(), false, Action::Replace).into(),
+            offers::decline(offer.id),
+        ),
+        (None, None) => return Vec::new(),
+    };
+    vec![bind('y', "agree", yes), bind('n', "decline", no)]
+}
+
+/// What a player can do besides moving.
+fn playing(live: Live) -> Vec<Binding> {
+    let view = live.view;
+    let copy = bind('w', "copy a ticket for watchers", offers::copy_ticket(view.id, true));
+    let is_active = |&seat: &_| {
+        live.field.position().active().contains(seat) && view.position.status == Status::Playing
+    };
+    let Some(seat) = view.my_seat.filter(is_active) else { return vec![copy] };
+    let propose = |kind| Action::send(call::Propose { id: live.id(), kind: Some(kind), ply: None });
+    let resign = Action::send(call::Resign { id: live.id(), seat: Some(seat.to_string()) });
+    let question = format!("{} gives up this game. That cannot be undone.", view.name(seat));
+    let offer = "The game is drawn if every player agrees.";
+    let mut keys = vec![
+        bind('u', "take back", propose(ProposalKind::Takeback)),
+        bind('R', "resign", Dialog::confirm("Resign?", &question, "Resign", resign)),
+        bind(
+            'D',
+            "offer a draw",
+            Dialog::confirm("Offer a draw?", offer, "Offer it", propose(ProposalKind::Draw)),
+        ),
+    ];
+    keys.extend(
+        view.clocks
+            .as_ref()
+            .map(|_| bind('P', "ask to pause the clock", propose(ProposalKind::Pause))),
+    );
+    if let Some(late) = late(live) {
+        let question = format!(
+            "{late} is out of time on this computer's clock. The record will say that it is your word."
+        );
+        let claim = Action::send(call::Claim { id: live.id() });
+        keys.push(bind(
+            'L',
+            "call them late",
+            Dialog::confirm("Call them late?", &question, "Call it", claim),
+        ));
+    }
+    keys.push(bind('S', "resume without someone", Route::Resume(Box::new(view.clone()))));
+    keys.push(copy);
+    keys
+}
+
+/// The name of another player whose time has run out.
+pub(super) fn late(live: Live) -> Option<String> {
+    let seat = live.view.position.to_move.filter(|&seat| !live.view.my_seats.contains(seat))?;
+    let is_late =
+        live.world.time_left(live.view.id, seat)? == Millis::ZERO && live.view.my_seat.is_some();
+    is_late.then(|| live.view.name(seat))
+}
+
+fn befriend(live: Live) -> Option<Binding> {
+    let view = live.view;
+    let others = view
+        .players
+        .iter()
+        .filter(|seated| seated.bot.is_none() && !view.my_seats.contains(seated.seat));
+    let choice = |seated: &benben_api::Seated| {
+        let name = seated.name.as_ref()?.to_string();
+        let done = Action::inform(format!(
+            "{name} is a friend, whom a new game can challenge with no ticket."
+        ));
+        let add = call::SetFriend {
+            who: seated.key?.to_string(),
+            name: Some(name),
+            ..Default::default()
+        };
+        Some((view.name(seated.seat), Request::new(add, move |_| done.clone()).into()))
+    };
+    let choices: Vec<_> = others.filter_map(choice).collect();
+    (!choices.is_empty())
+        .then(|| bind('F', "add a friend", Dialog::choose("Add a friend", "", choices)))
+}

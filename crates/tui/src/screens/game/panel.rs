@@ -1,0 +1,113 @@
+//! A game that has begun: the board, and the column beside it.
+
+use benben_api::span;
+use benben_protocol::printable;
+use benben_protocol::table::Delivery;
+use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::style::Style;
+
+use super::{Live, barred, chat, commands};
+use crate::action::Action;
+use crate::canvas::Canvas;
+use crate::move_list::MoveList;
+use crate::roster::{self, Roster};
+use crate::{chrome, text, theme};
+
+/// The rows that the moves and the chat keep, with their headings, whatever else there is to say.
+const LISTS: u16 = 5;
+
+pub(super) fn draw(live: Live, canvas: &mut Canvas, area: Rect) {
+    let Live { world, view, field } = live;
+    let (panes, board) = (field.draw(canvas, area), field.board.as_ref());
+    let is_roomy = panes.side.height >= 26;
+    let gap = |canvas: &mut Canvas, left| if is_roomy { canvas.skip(left) } else { left };
+
+    let top = Rect { height: panes.side.height.saturating_sub(LISTS), ..panes.side };
+    let style = match view.position.to_move {
+        None => theme::GOOD,
+        Some(_) if barred(view).is_none() => theme::ACCENT,
+        Some(_) => theme::STRONG,
+    };
+    let left = canvas.paragraph(top, &view.headline(), style);
+    let mut left = Roster { view, board, to_move: view.position.to_move, live: Some(world) }
+        .draw(canvas, left);
+    for (note, style) in notes(live) {
+        left = canvas.paragraph(left, &note, style);
+    }
+    let left = gap(canvas, left);
+    let left = canvas.lines(left, board.aside(left.width));
+    let left = gap(canvas, left);
+
+    let lists = Rect { height: panes.side.bottom() - left.y, ..left };
+    let halves =
+        Layout::vertical([Constraint::Length((lists.height / 2).min(12)), Constraint::Fill(1)]);
+    let [moves, talk] = lists.layout(&halves.spacing(u16::from(is_roomy)));
+    let moves = canvas.heading(moves, "Moves");
+    let played = field.played();
+    MoveList { board, played, shown: played.len(), click: |_| Action::Nothing }.draw(canvas, moves);
+    chat::draw(live, canvas, talk);
+
+    let (words, style) =
+        urgent(live).map_or_else(|| (calm(live), theme::PLAIN), |words| (words, theme::WARNING));
+    chrome::message(canvas, panes.message, world, &words, style);
+}
+
+/// How things stand between the daemons.
+fn notes(live: Live) -> Vec<(String, Style)> {
+    let view = live.view;
+    let is_playing = view.position.to_move.is_some();
+    let delivery = view.delivery.filter(|&delivery| is_playing || delivery != Delivery::Delivered);
+    let mut notes = Vec::from_iter(delivery.map(|delivery| match delivery {
+        Delivery::Delivered => ("Your move was delivered.".to_owned(), theme::QUIET),
+        Delivery::AtHub => ("Your move is held by a hub.".to_owned(), theme::QUIET),
+        Delivery::Local => ("Your move is not delivered yet.".to_owned(), theme::WARNING),
+    }));
+    if view.clocks.as_ref().is_some_and(|clocks| clocks.paused) {
+        notes.push(("Paused until the next move.".to_owned(), theme::ACCENT));
+    }
+    notes.extend(
+        view.proposals.iter().map(|proposal| (view.proposal_line(proposal), theme::ACCENT)),
+    );
+    notes.extend(
+        view.warnings.iter().map(|warning| (text::sentence(&printable(warning)), theme::WARNING)),
+    );
+    notes
+}
+
+/// What the player has to act on.
+fn urgent(live: Live) -> Option<String> {
+    let view = live.view;
+    if let Some(proposal) = commands::unanswered(live) {
+        return Some(format!(
+            "{} Press y to agree, or n to decline.",
+            view.proposal_line(proposal)
+        ));
+    }
+    if view.contestable {
+        return Some(
+            "You were called late while your own clock had time. Move to contest it.".to_owned(),
+        );
+    }
+    if let Some(offer) = commands::rematch(live) {
+        return Some(format!(
+            "{} invites you to a new game that follows this one. Press y to agree, or n to decline.",
+            offer.name
+        ));
+    }
+    if let Some(name) = commands::late(live) {
+        return Some(format!(
+            "{name} is out of time. If the game does not end by itself, press L to call it."
+        ));
+    }
+    let seat = view.position.to_move.filter(|&seat| view.my_seats.contains(seat))?;
+    let left =
+        live.world.time_left(view.id, seat).filter(|&left| roster::is_short(view, seat, left))?;
+    Some(format!("! You have {} left. {}", span(left), live.field.board.prompt()))
+}
+
+fn calm(live: Live) -> String {
+    match live.view.position.to_move {
+        Some(_) => live.field.board.prompt(),
+        None => live.view.basis().first().cloned().unwrap_or_default(),
+    }
+}

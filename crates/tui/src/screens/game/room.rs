@@ -1,0 +1,153 @@
+//! A game that has not begun: who has come, who waits, and the ticket.
+
+use benben_api::{Waiting, call};
+use benben_protocol::{Status, printable};
+use ratatui::layout::Rect;
+use ratatui::text::Line;
+
+use super::{Live, chat};
+use crate::action::Action;
+use crate::canvas::Canvas;
+use crate::dialog::{Dialog, Prompt};
+use crate::keys::{Binding, bind};
+use crate::offers::{self, LEVELS};
+use crate::roster::Roster;
+use crate::{chrome, text, theme};
+
+pub(super) fn keys(live: Live) -> Vec<Binding> {
+    let (view, id) = (live.view, live.id());
+    if view.position.status != Status::Open {
+        return Vec::new();
+    }
+    let mut keys = Vec::new();
+    if let Some(first) = view.waiting.first().filter(|_| view.hosting) {
+        let choices =
+            view.waiting.iter().map(|waiting| (described(waiting), admit(live, waiting).into()));
+        let menu = if view.waiting.len() == 1 {
+            admit(live, first)
+        } else {
+            Dialog::choose("Who?", "", choices)
+        };
+        keys.push(bind('a', "admit", menu));
+    }
+    keys.push(bind('t', "copy ticket", offers::copy_ticket(view.id, false)));
+    keys.extend(
+        view.hosting.then(|| bind('s', "start", Action::send(call::Start { id: id.clone() }))),
+    );
+    let add = call::AddPlayer { id: id.clone(), ..Default::default() };
+    let bot = |(level, _): (&str, _)| {
+        (
+            text::capitalised(level),
+            Action::send(call::AddPlayer { bot: Some(level.to_owned()), ..add.clone() }),
+        )
+    };
+    keys.push(bind(
+        'b',
+        "add a bot",
+        Dialog::choose("How well should it play?", "", LEVELS.map(bot)),
+    ));
+    keys.push(chat::key(live));
+    let (label, question) = match view.hosting {
+        true => ("cancel", "The offer is withdrawn, and its ticket stops working."),
+        false => ("leave", "You give up your seat."),
+    };
+    let title = format!("{} this game?", text::capitalised(label));
+    keys.push(bind(
+        'x',
+        label,
+        Dialog::confirm(&title, question, "Yes", Action::send(call::Leave { id })),
+    ));
+    let guest = Prompt::new("Their name:", move |name| {
+        Action::send(call::AddPlayer { guest: Some(name), ..add.clone() })
+    });
+    keys.push(bind('k', "add someone at this keyboard", guest));
+    keys.push(bind('w', "copy a ticket for watchers", offers::copy_ticket(view.id, true)));
+    keys.push(live.field.rules_key(live.world.look, offers::settings(view)));
+    keys
+}
+
+fn described(waiting: &Waiting) -> String {
+    let words = waiting.words.as_deref().map(|words| format!(" knocks: {}", printable(words)));
+    format!("{} #{}{}", waiting.name, waiting.key.fingerprint(), words.unwrap_or_default())
+}
+
+fn admit(live: Live, waiting: &Waiting) -> Dialog {
+    let admit =
+        call::Admit { id: live.id(), who: Some(waiting.key.to_string()), ..Default::default() };
+    let mut choices = vec![("Let them in".to_owned(), Action::send(admit.clone()))];
+    let free =
+        live.view.players.iter().filter(|seated| seated.key.is_none() && waiting.words.is_none());
+    choices.extend(free.map(|seated| {
+        let seat = Some(seated.seat.to_string());
+        (
+            format!("Seat them at {}", seated.seat_name),
+            Action::send(call::Admit { seat, ..admit.clone() }),
+        )
+    }));
+    choices
+        .push(("Turn them away".to_owned(), Action::send(call::Admit { refuse: true, ..admit })));
+    let check = if waiting.words.is_some() {
+        ". Check that their screen shows the same words."
+    } else {
+        ""
+    };
+    Dialog::choose("At the door", &format!("{}{check}", described(waiting)), choices)
+}
+
+pub(super) fn draw(live: Live, canvas: &mut Canvas, area: Rect) {
+    let Live { world, view, field } = live;
+    let [body, message] = chrome::page(area);
+    let left = canvas.heading(body, &view.headline());
+    let roster = Roster { view, board: field.board.as_ref(), to_move: None, live: Some(world) };
+    let rest = roster.draw(canvas, Rect { width: left.width.min(50), ..left });
+    let mut left = Rect { width: body.width, ..rest };
+    if let Some(settings) = offers::settings(view) {
+        left = canvas.paragraph(left, &settings, theme::QUIET);
+    }
+    left = canvas.skip(left);
+    if !view.waiting.is_empty() {
+        left = canvas.heading(left, "At the door");
+        for waiting in &view.waiting {
+            if view.hosting {
+                canvas.target(Rect { height: left.height.min(1), ..left }, admit(live, waiting));
+            }
+            left = canvas.lines(left, [Line::styled(described(waiting), theme::ACCENT)]);
+        }
+        left = canvas.skip(left);
+    }
+    let offered = world.tickets.get(&view.id).filter(|_| view.position.status == Status::Open);
+    if let Some(offered) = offered {
+        left = canvas.heading(left, "Ticket");
+        // It runs from edge to edge, so that selecting it picks up no margins.
+        let rest = canvas.paragraph(
+            Rect { x: area.x, width: area.width, ..left },
+            &offered.ticket,
+            theme::PLAIN,
+        );
+        left = Rect { y: rest.y, height: rest.height, ..left };
+    }
+    let mut warnings: Vec<_> =
+        view.warnings.iter().chain(offered.iter().flat_map(|offered| &offered.warnings)).collect();
+    warnings.dedup();
+    for warning in warnings {
+        left = canvas.paragraph(
+            left,
+            &format!("! {}", text::sentence(&printable(warning))),
+            theme::WARNING,
+        );
+    }
+    let left = canvas.skip(left);
+    chat::draw(live, canvas, left);
+    let words = match view.position.status {
+        Status::Open if view.hosting && !view.waiting.is_empty() => {
+            "Someone is at the door. Press a to answer."
+        }
+        Status::Open if view.hosting => {
+            "Press t to copy the ticket, and send it to your friends. They paste it on Home. Those on \
+             your network can also find the game in their lobby."
+        }
+        Status::Open => "The board appears here as soon as the game begins.",
+        _ => "",
+    };
+    chrome::message(canvas, message, world, words, theme::PLAIN);
+}

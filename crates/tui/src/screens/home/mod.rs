@@ -1,0 +1,141 @@
+//! Home: games, challenges, ways to start, the lobby and history, in one list.
+
+mod rows;
+
+use benben_api::call;
+use ratatui::layout::Rect;
+use ratatui::text::{Line, Span};
+
+use super::{Command, Route, Screen};
+use crate::action::{Action, Request};
+use crate::canvas::{Canvas, heading};
+use crate::dialog::Prompt;
+use crate::keys::{self, Binding, bind};
+use crate::world::{News, World};
+use crate::{chrome, offers, text, theme};
+use rows::Row;
+
+#[derive(Default)]
+pub(super) struct Home {
+    /// The row that the player has chosen, which stays chosen as the list changes around it.
+    chosen: Option<String>,
+    /// Where it last stood, for when it is gone.
+    index: usize,
+}
+
+/// A line of the list.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Item {
+    Gap,
+    Heading(&'static str),
+    Row(usize),
+}
+
+impl Home {
+    fn selected(&self, rows: &[Row]) -> usize {
+        let found = rows.iter().position(|row| Some(&row.key) == self.chosen.as_ref());
+        found.unwrap_or(text::stepped(self.index, 0, rows.len()))
+    }
+}
+
+fn line(row: &Row<'_>, is_selected: bool, width: u16) -> Line<'static> {
+    let (mark, style) = theme::choice(is_selected);
+    let room = width.saturating_sub(2);
+    let spans = match &row.columns[..] {
+        [game, who, state, age] => {
+            let flexible = room.saturating_sub(11 + 5);
+            let who = text::fit(who, flexible / 2 - 1) + " ";
+            let state = text::fit(state, flexible - flexible / 2);
+            let tone = if row.is_urgent { theme::ACCENT } else { theme::PLAIN };
+            vec![
+                Span::raw(text::fit(game, 11) + &who),
+                Span::styled(state, tone),
+                Span::styled(format!("{age:>5}"), theme::QUIET),
+            ]
+        }
+        columns => vec![Span::raw(text::fit(&columns.join(" "), room))],
+    };
+    let plain = |span: Span<'static>| if is_selected { span.style(style) } else { span };
+    [Span::raw(format!("{mark} "))].into_iter().chain(spans).map(plain).collect()
+}
+
+impl Screen for Home {
+    fn title(&self, world: &World) -> String {
+        world.name.as_ref().map_or("Home".to_owned(), |name| format!("Home · {name}"))
+    }
+
+    fn keys(&self, world: &World) -> Vec<Binding> {
+        let rows = rows::all(world);
+        let mut keys = vec![keys::up_down("choose", Command::Step)];
+        keys.extend(rows.get(self.selected(&rows)).map(|row| row.keys()).unwrap_or_default());
+        let rename = Prompt::new("Your name:", |name| {
+            Request::new(call::SetName { name }, |status| News::Name(status.name).into()).into()
+        });
+        keys.extend([
+            bind('n', "new game", Route::NewGame),
+            bind('t', "join by ticket", offers::ticket_prompt(false)),
+            bind('W', "watch by ticket", offers::ticket_prompt(true)),
+            bind('N', "change your name", rename),
+        ]);
+        keys
+    }
+
+    fn draw(&self, world: &World, canvas: &mut Canvas, area: Rect) {
+        let [body, message] = chrome::page(area);
+        let body = Rect { height: body.height - 1, ..body };
+        let rows = rows::all(world);
+        let selected = self.selected(&rows);
+        let mut lines: Vec<Item> = Vec::new();
+        for (index, row) in rows.iter().enumerate() {
+            if index == 0 || rows[index - 1].section != row.section {
+                lines.extend((index > 0).then_some(Item::Gap));
+                lines.push(Item::Heading(row.section));
+            }
+            lines.push(Item::Row(index));
+        }
+        let at = lines.iter().position(|&line| line == Item::Row(selected)).unwrap_or_default();
+        let first = text::first_in_view(at, lines.len(), body.height);
+        for (place, &item) in body.rows().zip(&lines[first..]) {
+            match item {
+                Item::Row(index) => {
+                    canvas.widget(place, line(&rows[index], index == selected, body.width));
+                    let open = rows[index].keys().into_iter().find_map(|key| key.click);
+                    canvas.target(
+                        place,
+                        Action::from(Command::Select(index)).then(open.unwrap_or_default()),
+                    );
+                }
+                Item::Heading(title) => canvas.widget(place, heading(title, body.width)),
+                Item::Gap => {}
+            }
+        }
+        if first + usize::from(body.height) < lines.len() {
+            canvas.put(body.x + 2, body.bottom(), "↓ more", theme::QUIET);
+        }
+        let detail = rows.get(selected).map_or("", |row| &row.detail);
+        chrome::message(canvas, message, world, detail, theme::PLAIN);
+    }
+
+    fn act(&mut self, world: &World, action: Action) -> Action {
+        let rows = rows::all(world);
+        self.index = match action {
+            Action::Screen(Command::Step(by)) => {
+                text::stepped(self.selected(&rows), by, rows.len())
+            }
+            Action::Screen(Command::Select(index)) => index,
+            Action::Paste(ticket) => return offers::ticket_prompt(false).with(&ticket).into(),
+            _ => return Action::Nothing,
+        };
+        self.chosen = rows.get(self.index).map(|row| row.key.clone());
+        Action::Nothing
+    }
+
+    fn needs(&self) -> Action {
+        Action::All(vec![
+            Action::fetch(call::Status {}, |status| News::Name(status.name)),
+            Action::fetch(call::Games {}, News::Games),
+            Action::fetch(call::Challenges {}, News::Challenges),
+            Action::fetch(call::Lobby {}, News::Lobby),
+        ])
+    }
+}

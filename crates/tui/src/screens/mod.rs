@@ -1,0 +1,103 @@
+//! The screens, and the ways to them.
+
+mod courses;
+mod form;
+mod game;
+mod home;
+mod knock;
+mod learn;
+mod review;
+
+use std::time::Duration;
+
+use benben_api::view::OpenGame;
+use benben_api::{Failure, GameView};
+use benben_protocol::GameId;
+use benben_rules::About;
+use ratatui::layout::Rect;
+
+use crate::action::Action;
+use crate::canvas::Canvas;
+use crate::keys::Binding;
+use crate::world::World;
+
+/// All that fills the terminal between the title and the keys.
+pub(crate) trait Screen {
+    fn title(&self, world: &World) -> String;
+
+    /// Every key that works now, the most useful first.
+    fn keys(&self, world: &World) -> Vec<Binding>;
+
+    fn draw(&self, world: &World, canvas: &mut Canvas, area: Rect);
+
+    /// Does what the app could not, and gives what follows from it.
+    fn act(&mut self, world: &World, action: Action) -> Action;
+
+    /// Takes in a change to the world.
+    fn sync(&mut self, _: &World) {}
+
+    /// What to ask the daemon on coming into view, and again when the answers may have changed.
+    fn needs(&self) -> Action {
+        Action::Nothing
+    }
+
+    /// How soon the passing of time alone changes something.
+    fn wake_in(&self, _: &World) -> Option<Duration> {
+        None
+    }
+}
+
+/// A screen to open.
+#[derive(Clone)]
+pub(crate) enum Route {
+    Home,
+    NewGame,
+    Resume(Box<GameView>),
+    Knock(Box<OpenGame>),
+    Game(GameId),
+    Review(Box<GameView>),
+    Courses,
+    Learn(&'static About),
+}
+
+/// What a screen's keys and clicks tell it.
+#[derive(Clone)]
+pub(crate) enum Command {
+    /// Moves through its rows, moves or lessons.
+    Step(isize),
+    /// Goes to one of them.
+    Select(usize),
+    /// Sets a field of a form.
+    Answer { field: String, value: String },
+    /// Asks for a hint.
+    Hint,
+    /// Shows a hint for the position at a ply.
+    Hinted { ply: u32, text: String },
+    /// Shows all that has been said.
+    Transcript,
+    /// Gives the words of a knock that has no answer yet.
+    Knocked(String),
+    /// Ends a knock that has failed.
+    TurnedAway,
+    /// Starts trying moves in a review.
+    Try,
+    /// Takes back a move that was tried.
+    Undo,
+    /// Drops every move that was tried.
+    Reset,
+}
+
+impl Route {
+    pub(crate) fn open(self) -> Result<Box<dyn Screen>, Failure> {
+        Ok(match self {
+            Self::Home => Box::new(home::Home::default()),
+            Self::NewGame => Box::new(form::Form::new(form::NewGame)),
+            Self::Resume(view) => Box::new(form::Form::new(form::Resume(*view))),
+            Self::Knock(offer) => Box::new(knock::Knock::new(*offer)),
+            Self::Game(id) => Box::new(game::Game::new(id)),
+            Self::Review(view) => Box::new(review::Review::new(*view)?),
+            Self::Courses => Box::new(courses::Courses::default()),
+            Self::Learn(about) => Box::new(learn::Learn::new(about)?),
+        })
+    }
+}

@@ -1,0 +1,164 @@
+//! The loop that joins the app to the terminal and the daemon.
+
+use std::io::{self, IsTerminal};
+use std::sync::Arc;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+
+use benben_api::{Client, Code, Failure, Home, call};
+use ratatui::crossterm::event::{self, Event, MouseEventKind};
+use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
+use signal_hook::iterator::Signals;
+
+use crate::action::{Action, Effect};
+use crate::app::App;
+use crate::link::Link;
+use crate::screens::Route;
+use crate::terminal::Console;
+use crate::world::Moment;
+use crate::{Look, Start, offers};
+
+/// What wakes the loop.
+pub(crate) enum Input {
+    Terminal(Event),
+    Action(Action),
+    /// A thread is checking that the loop is still there.
+    Probe,
+}
+
+/// Takes over the terminal until the player leaves, and then restores it.
+///
+/// `launch` connects to the daemon of `home`, and starts it if none runs. It is called only when
+/// the player does something that needs the daemon. With no terminal, the failure names the plain
+/// commands, and nothing is started.
+pub fn run(
+    home: Home,
+    launch: impl Fn() -> Result<Client, Failure> + Send + Sync + 'static,
+    start: Start,
+    look: Look,
+) -> Result<(), Failure> {
+    let is_dumb = std::env::var_os("TERM").is_some_and(|name| name == "dumb");
+    if is_dumb || !io::stdin().is_terminal() || !io::stdout().is_terminal() {
+        return Err(Failure::new(
+            Code::USAGE,
+            "this needs a terminal. Without one, `benben demo` shows a game, and `benben new`, \
+             `join`, `show`, `move` and `wait` play one; `benben --help` lists them all",
+        ));
+    }
+    let route = first_route(start, &launch)?;
+    let (inbox, inputs) = mpsc::channel();
+    let link = Link::new(home, Arc::new(launch), inbox.clone());
+    let shown = watch_signals(inbox.clone()).and_then(|()| {
+        let console = Console::open(look)?;
+        thread::spawn(move || read_terminal(&inbox));
+        Session { app: App::new(route, look, Moment::now()), console, link }.run(&inputs)
+    });
+    shown.map_err(|error| Failure::new(Code::REFUSED, format!("the screen has closed: {error}")))
+}
+
+/// Does what can fail before the terminal is taken, so that the reason is printed plainly.
+fn first_route(
+    start: Start,
+    launch: &dyn Fn() -> Result<Client, Failure>,
+) -> Result<Route, Failure> {
+    Ok(match start {
+        Start::Home => launch().map(|_| Route::Home)?,
+        Start::Play(new) => {
+            let new = offers::against_bots(*new)?;
+            Route::Game(launch()?.call(new)?.id)
+        }
+        Start::Open(id) => Route::Game(launch()?.call(call::Show { id })?.id),
+        Start::Learn(None) => Route::Courses,
+        Start::Learn(Some(about)) => Route::Learn(about),
+        Start::Review(id) => Route::Review(Box::new(launch()?.call(call::Show { id })?)),
+        Start::Record(view) => Route::Review(view),
+    })
+}
+
+fn watch_signals(inbox: Sender<Input>) -> io::Result<()> {
+    let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
+    thread::spawn(move || {
+        signals.forever().try_for_each(|_| inbox.send(Input::Action(Effect::Quit.into())).ok())
+    });
+    Ok(())
+}
+
+fn read_terminal(inbox: &Sender<Input>) {
+    while event::read().is_ok_and(|event| inbox.send(Input::Terminal(event)).is_ok()) {}
+    let _ = inbox.send(Input::Action(Effect::Quit.into()));
+}
+
+struct Session {
+    app: App,
+    console: Console,
+    link: Link,
+}
+
+impl Session {
+    fn run(mut self, inputs: &Receiver<Input>) -> io::Result<()> {
+        let mut is_stale = true;
+        while self.carry_out()? {
+            // All that is already waiting goes into one frame.
+            let input = match inputs.try_recv() {
+                Ok(input) => input,
+                Err(_) => {
+                    if std::mem::take(&mut is_stale) {
+                        self.draw()?;
+                    }
+                    self.wait(inputs)
+                }
+            };
+            self.app.set_time(Moment::now());
+            match input {
+                Input::Probe => continue,
+                Input::Action(action) => self.app.act(action),
+                Input::Terminal(event) => {
+                    // A click is looked up in the last frame, which must show all that came before.
+                    if is_stale && is_click(&event) {
+                        self.draw()?;
+                    }
+                    self.app.handle(&event);
+                }
+            }
+            is_stale = true;
+        }
+        Ok(())
+    }
+
+    fn draw(&mut self) -> io::Result<()> {
+        self.console.draw(|frame| self.app.draw(frame))
+    }
+
+    fn wait(&self, inputs: &Receiver<Input>) -> Input {
+        let input = match self.app.wake_in() {
+            Some(delay) => inputs.recv_timeout(delay),
+            None => inputs.recv().map_err(Into::into),
+        };
+        input.unwrap_or_else(|error| match error {
+            RecvTimeoutError::Timeout => Input::Action(Action::Wake),
+            RecvTimeoutError::Disconnected => Input::Action(Effect::Quit.into()),
+        })
+    }
+
+    /// Does what the app has asked for, and says whether to go on.
+    fn carry_out(&mut self) -> io::Result<bool> {
+        for effect in self.app.take_effects() {
+            match effect {
+                Effect::Ask(request) => self.link.send(request),
+                Effect::Copy(text) => self.console.copy(text)?,
+                Effect::Bell => self.console.bell()?,
+                Effect::Repaint => self.console.take()?,
+                Effect::Suspend => self.console.suspend()?,
+                Effect::Quit => {
+                    self.link.finish();
+                    return Ok(false);
+                }
+            }
+        }
+        Ok(true)
+    }
+}
+
+fn is_click(event: &Event) -> bool {
+    matches!(event, Event::Mouse(mouse) if matches!(mouse.kind, MouseEventKind::Down(_)))
+}
