@@ -12,6 +12,7 @@ use libp2p::swarm::behaviour::toggle::Toggle;
 use libp2p::{PeerId, Swarm, autonat, dcutr, identify, kad, mdns, ping, relay, swarm, upnp};
 
 use crate::connections::{PING_INTERVAL, SILENCE};
+use crate::gate::Gate;
 use crate::gossip::{self, Followed};
 use crate::{Config, NetworkError, RelayLimits, directory, requests, transport};
 
@@ -28,6 +29,7 @@ const ADDRESSES_AT_ONCE: NonZeroU8 = NonZeroU8::MIN.saturating_add(23);
 pub(crate) struct Behaviour {
     pub(crate) blocked: allow_block_list::Behaviour<BlockedPeers>,
     pub(crate) limits: connection_limits::Behaviour,
+    gate: Toggle<Gate>,
     pub(crate) gossip: gossip::Behaviour,
     pub(crate) requests: requests::Behaviour,
     pub(crate) identify: identify::Behaviour,
@@ -59,6 +61,7 @@ pub(crate) fn swarm(
     let behaviour = Behaviour {
         blocked: allow_block_list::Behaviour::default(),
         limits: connection_limits::Behaviour::new(limits),
+        gate: is_hub.then_some(Gate).into(),
         gossip: gossip::new(followed)?,
         requests: requests::behaviour(),
         identify: identify(keys)?,

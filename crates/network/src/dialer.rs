@@ -81,10 +81,12 @@ impl Wanted {
 
     /// Why the peer cannot be reached, once every lane has had its try. QUIC gets no answer where
     /// TCP is refused, so it is not waited for.
-    pub(crate) fn verdict(&self) -> Option<Failure> {
+    pub(crate) fn verdict(&self, now: Instant) -> Option<Failure> {
         let is_refused = self.failures.get(&Lane::Tcp) == Some(&Failure::Refused);
         let mut awaited = Lane::ALL.into_iter().filter(|&lane| lane != Lane::Quic || !is_refused);
-        let failure = self.failures.values().copied().min().unwrap_or(Failure::Nowhere);
+        // An address or a hub often comes just after the wish to connect.
+        let nowhere = (now >= self.since + HEAD_START).then_some(Failure::Nowhere);
+        let failure = self.failures.values().copied().min().or(nowhere)?;
         awaited.all(|lane| !self.is_hopeful(lane)).then_some(failure)
     }
 }

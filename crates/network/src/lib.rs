@@ -10,6 +10,7 @@ mod connections;
 mod dialer;
 mod directory;
 mod driver;
+mod gate;
 mod gossip;
 mod lane;
 mod listen;

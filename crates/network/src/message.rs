@@ -57,9 +57,10 @@ pub enum Command {
     Request(RequestId, PlayerKey, Vec<u8>),
     /// Answer a peer.
     Respond(Responder, Vec<u8>),
-    /// Stay connected to a peer, which may be at these addresses.
+    /// Stay connected to a peer, which may be at these addresses. A hub dials only public ones.
     Want(PlayerKey, Vec<Multiaddr>),
-    /// Like [`Self::Want`], and also be reachable and findable through it.
+    /// Like [`Self::Want`], and also be reachable and findable through it. A hub dials these
+    /// addresses even if they are private.
     WantHub(PlayerKey, Vec<Multiaddr>),
     /// Stop dialling a peer.
     Unwant(PlayerKey),

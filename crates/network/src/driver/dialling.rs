@@ -86,7 +86,7 @@ impl Driver {
     fn report_unreachable(&mut self, peer: PeerId, now: Instant) {
         let Some(wanted) = self.dialer.get(peer) else { return };
         let is_elsewhere = wanted.failures.contains_key(&Lane::Relay);
-        if let Some(failure) = wanted.verdict() {
+        if let Some(failure) = wanted.verdict(now) {
             self.tell(peer, |key| Event::Unreachable(key, failure.to_string()));
         }
         if is_elsewhere {

@@ -86,3 +86,17 @@ fn a_hub_dials_no_private_address_of_a_player() {
     socket.set_nonblocking(false).unwrap();
     assert!(socket.accept().is_ok(), "a player does dial it");
 }
+
+#[test]
+fn a_hub_dials_no_address_that_another_hub_names() {
+    let [east, middle, west] = [7, 8, 9].map(|seed| Node::new(seed, hub(&[TCP])));
+    middle.send(Command::WantHub(west.key, west.addresses.clone()));
+    middle.connected(&west, |_| true);
+    east.send(Command::WantHub(middle.key, middle.addresses.clone()));
+    east.connected(&middle, |_| true);
+    // A player makes the same search of the DHT, and does go on to the far hub.
+    let ann = Node::new(1, player(&[TCP]));
+    ann.use_hub(&middle);
+    west.connected(&ann, |_| true);
+    assert!(!west.soon_has(|event| matches!(event, Event::Connected(key, _) if *key == east.key)));
+}

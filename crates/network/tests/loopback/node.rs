@@ -97,6 +97,11 @@ impl Node {
         self.poll(Duration::ZERO, wanted).is_some()
     }
 
+    /// Like [`Self::has_had`], but outwaits the pause before Kademlia's first search.
+    pub(crate) fn soon_has(&self, wanted: impl Fn(&Event) -> bool) -> bool {
+        self.poll(Duration::from_secs(1), wanted).is_some()
+    }
+
     pub(crate) fn forget_events(&self) {
         self.has_had(|_| false);
         self.unread.take();
