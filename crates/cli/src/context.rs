@@ -1,5 +1,6 @@
 //! What every command is given: the home, its daemon and the output.
 
+use std::cell::Cell;
 use std::path::PathBuf;
 
 use benben_api::call::Ask;
@@ -10,12 +11,14 @@ use crate::output::Output;
 #[derive(Debug)]
 pub(crate) struct Context {
     home_flag: Option<PathBuf>,
+    /// A command can make several calls, and speaks of an older daemon once.
+    has_offered_restart: Cell<bool>,
     pub(crate) out: Output,
 }
 
 impl Context {
     pub(crate) fn new(home_flag: Option<PathBuf>, out: Output) -> Self {
-        Self { home_flag, out }
+        Self { home_flag, has_offered_restart: Cell::new(false), out }
     }
 
     /// Only the commands that need a home look for one.
@@ -32,7 +35,7 @@ impl Context {
     pub(crate) fn daemon_with(&self, flags: &[String]) -> Result<Client, Failure> {
         let (program, home) = (this_program()?, self.home()?);
         let client = launch(&program, &home, flags)?;
-        if !client.is_outdated() {
+        if !client.is_outdated() || self.has_offered_restart.replace(true) {
             return Ok(client);
         }
         let news = age_of(&client);

@@ -96,7 +96,7 @@ pub(crate) fn find(paths: &[PathBuf], out: Output) -> Vec<Source> {
 
 /// Whether a file holds a record, damaged or not, under whatever name mail has given it.
 pub(crate) fn holds_record(path: &Path) -> bool {
-    path.is_file() && Source::at(path).read().is_ok_and(|text| text.contains("\"benben-record\""))
+    path.is_file() && Source::at(path).read().is_ok_and(|text| text.contains("benben-record"))
 }
 
 fn is_meant_as_record(path: &Path) -> bool {

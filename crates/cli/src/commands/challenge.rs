@@ -4,7 +4,6 @@ use crate::args::GameName;
 use crate::context::Context;
 use crate::exit::Outcome;
 use crate::offer::Terms;
-use crate::render;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,11 +27,6 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let mut offer = self.terms.offer(self.game);
         offer.challenge.insert(0, self.who);
-        context.out.result(&context.call(offer)?, |offered| {
-            let id = offered.id.short();
-            let news =
-                format!("Game {id} is open. The challenge arrives once you are both online.");
-            render::paragraphs([news, render::game::warnings(&offered.warnings)])
-        })
+        super::new::announce(context, &context.call(offer)?, true)
     }
 }

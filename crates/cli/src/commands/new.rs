@@ -1,7 +1,7 @@
 //! `benben new`
 
-use benben_api::call;
 use benben_api::view::Offered;
+use benben_api::{Seated, call};
 use benben_protocol::Status;
 
 use crate::args::GameName;
@@ -30,15 +30,21 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        announce(context, &context.call(self.terms.offer(self.game))?)
+        let offer = self.terms.offer(self.game);
+        let invites = !offer.challenge.is_empty();
+        announce(context, &context.call(offer)?, invites)
     }
 }
 
-/// Prints the ticket, or the board if bots and guests have already filled the seats.
-pub(super) fn announce(context: &Context, offered: &Offered) -> Outcome {
+/// Prints the board if bots and guests have filled the seats, and the ticket if anyone needs it.
+pub(super) fn announce(context: &Context, offered: &Offered, invites: bool) -> Outcome {
+    let is_spoken_for = |seated: &Seated| seated.key.is_some();
     context.out.result(offered, |offered| {
         match context.call(call::Show { id: Some(offered.id.to_string()) }) {
             Ok(game) if game.position.status != Status::Open => render::game::whole(&game),
+            Ok(game) if invites && game.players.iter().all(is_spoken_for) => {
+                render::game::invited(offered)
+            }
             _ => render::game::offered(offered),
         }
     })

@@ -3,6 +3,7 @@
 use benben_api::view::Offered;
 use benben_api::{GameView, Seated, span, titled};
 use benben_protocol::Status;
+use benben_protocol::table::Delivery;
 use benben_rules::Setup;
 use console::style;
 
@@ -34,7 +35,18 @@ pub(crate) fn offered(offered: &Offered) -> String {
     ])
 }
 
-pub(crate) fn warnings(warnings: &[String]) -> String {
+/// A game whose empty seats are all kept for people who get a challenge.
+pub(crate) fn invited(offered: &Offered) -> String {
+    let id = offered.id.short();
+    let news = format!(
+        "Game {} is open. Each player gets a challenge once you are both online, and answers with \
+         `benben accept`. `benben ticket {id}` is another way in.",
+        style(&id).bold()
+    );
+    paragraphs([wrapped(&news, ""), warnings(&offered.warnings)])
+}
+
+fn warnings(warnings: &[String]) -> String {
     let line = |warning| wrapped(&format!("{} {warning}", style("Note:").yellow().bold()), "");
     joined(warnings.iter().map(line), "\n")
 }
@@ -77,6 +89,7 @@ fn presence(game: &GameView, seated: &Seated) -> String {
     let has_left = game.departures.iter().any(|departure| departure.seat == seated.seat);
     let is_live = matches!(game.position.status, Status::Open | Status::Playing);
     let mut words = Vec::from_iter(seated.bot.map(|level| format!("{level} bot")));
+    words.retain(|role| !game.name(seated.seat).starts_with(role));
     words.extend(match (&seated.name, seated.key) {
         _ if has_left => Some("left".to_owned()),
         _ if game.resigning.contains(seated.seat) => Some("resigned".to_owned()),
@@ -101,7 +114,8 @@ fn standing(game: &GameView) -> String {
             .map(|_| "The clock is paused until the next move.".to_owned()),
     );
     lines.extend(game.proposals.iter().map(|proposal| game.proposal_line(proposal)));
-    lines.extend(game.delivery_line().map(str::to_owned));
+    let is_settled = game.grade.is_some() && game.delivery == Some(Delivery::Delivered);
+    lines.extend(game.delivery_line().filter(|_| !is_settled).map(str::to_owned));
     lines.extend(game.hubs.iter().map(|hub| {
         let state = if hub.connected { "connected" } else { "not connected" };
         format!("Hub #{} is {state}.", hub.key.fingerprint())
@@ -132,9 +146,15 @@ fn next_step(game: &GameView) -> Option<String> {
         Some(format!("Answer with `benben accept {id}` or `benben decline {id}`."))
     } else if game.hosting && !game.waiting.is_empty() {
         Some(format!("`benben admit {id} NAME` lets them in."))
+    } else if game.hosting && game.position.status == Status::Open && is_full(game) {
+        Some(format!("`benben start {id}` starts it."))
     } else {
         None
     }
+}
+
+fn is_full(game: &GameView) -> bool {
+    game.players.iter().all(|seated| seated.name.is_some() && seated.connected)
 }
 
 pub(crate) fn awaits_my_answer(game: &GameView) -> bool {

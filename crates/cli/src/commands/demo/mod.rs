@@ -118,7 +118,7 @@ impl Args {
         let verified = Verified { valid: true, daemons: ending.digests.len(), game };
         context.out.result(&verified, |Verified { daemons, game, .. }| {
             let proof = format!(
-                "All {daemons} daemons ended in the same position, and are gone with their homes. \
+                "The {daemons} daemons ended in the same position, and are gone with their homes. \
                  The record verifies without them: {}, the chain, the rules and the result.",
                 counted(ledger.entries().len(), "signature")
             );

@@ -1,0 +1,20 @@
+//! The command line, as scripts and people use it.
+
+#![allow(
+    clippy::unwrap_used,
+    clippy::panic,
+    reason = "a helper reports a fault by failing the test"
+)]
+
+mod arena;
+mod conventions;
+mod daemon;
+mod demo;
+mod example_bot;
+mod keys;
+mod offline;
+mod records;
+mod release;
+mod service;
+mod support;
+mod verify;
