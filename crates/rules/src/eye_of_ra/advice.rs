@@ -65,7 +65,7 @@ impl Stones {
     /// The regions that a colour has closed off so tightly that they could be eyes.
     pub fn eye_spaces(&self, colour: Colour) -> Points {
         let own = self.of(colour);
-        self.small_regions(own, own, Points::EMPTY)
+        self.small_regions(own, Points::EMPTY)
             .parts()
             .filter(|region| region.len() <= LARGEST_EYE)
             .collect()
@@ -107,9 +107,10 @@ impl EyeOfRa {
             return Some(flaw);
         }
         match (&enclosed[..], self.opening()) {
-            (_, Some(gaps)) => {
-                advice("That eye is still open: close it at the marked points.", gaps)
-            }
+            (_, Some((eye, gap))) => advice(
+                &format!("The eye at {eye} is still open: close it at {gap}."),
+                Points::only(gap),
+            ),
             ([], _) if black.meets(Points::EYE) => {
                 advice("You are in the Eye. Now the group needs two eyes.", Points::EMPTY)
             }
@@ -158,38 +159,37 @@ impl EyeOfRa {
         }
     }
 
-    /// The last open side of an empty point that Black has nearly closed.
-    fn opening(&self) -> Option<Points> {
+    /// An empty point that Black has nearly closed, and its last open side.
+    fn opening(&self) -> Option<(Point, Point)> {
         let (black, empty) = (self.stones().of(Colour::Black), self.stones().empty());
-        let open_sides = |point: Point| Points::only(point).neighbours() - black;
-        let candidates = (black.neighbours() & empty).iter().map(open_sides);
-        candidates.into_iter().find(|&sides| sides.len() == 1 && sides.meets(empty))
+        let closed = self.stones().eye_spaces(Colour::Black);
+        ((black.neighbours() & empty) - closed).iter().find_map(|eye| {
+            let open = Points::only(eye).neighbours() - black;
+            let gap = (open & empty).iter().next()?;
+            (open.len() == 1 && eye.neighbours().count() > 2).then_some((eye, gap))
+        })
     }
 }
 
 /// The fewest empty points that would join `group` to the Eye.
 fn gap(stones: &Stones, group: Points) -> Points {
-    let grow = |set: Points| {
-        (set | stones.liberties(set)).flood(set | stones.liberties(set) | stones.of(Colour::Black))
-    };
-    let mut rings = vec![group];
-    while let Some(&last) = rings.last().filter(|last| !last.meets(Points::EYE)) {
-        if grow(last) == last {
+    let (black, empty) = (stones.of(Colour::Black), stones.empty());
+    let with_chains = |points: Points| points.flood(points | black);
+    // Each ring is all that one more stone could join to the group.
+    let (mut rings, mut reached) = (Vec::new(), group);
+    while !reached.meets(Points::EYE) {
+        let ring = stones.liberties(reached) - reached;
+        if ring.is_empty() {
             return Points::EMPTY;
         }
-        rings.push(grow(last));
+        reached = with_chains(reached | ring);
+        rings.push(ring);
     }
-    let (mut goal, mut gap) =
-        (Points::EYE.flood(Points::EYE | stones.of(Colour::Black)), Points::EMPTY);
-    for ring in rings.iter().rev().skip(1) {
-        let touching = (goal & stones.of(Colour::Black)).neighbours()
-            | (goal & stones.empty() & Points::EYE)
-            | gap.neighbours();
-        let Some(step) = ((stones.liberties(*ring) - *ring) & touching).iter().next() else {
-            break;
-        };
-        gap.insert(step);
-        goal = gap.flood(gap | stones.of(Colour::Black));
+    let mut wanted = Points::EYE | Points::EYE.flood(black).neighbours();
+    let mut gap = Points::EMPTY;
+    for ring in rings.into_iter().rev() {
+        gap = (ring & wanted & empty).iter().take(1).fold(gap, Points::with);
+        wanted = with_chains(gap).neighbours();
     }
     gap
 }

@@ -1,7 +1,7 @@
 //! How a game ends, and who wins it.
 
-use super::EyeOfRa;
 use super::position::Phase;
+use super::{EyeOfRa, Point};
 use crate::{Game, Seat, SeatSet};
 
 pub(super) const MOVE_LIMIT: u16 = 2000;
@@ -26,9 +26,10 @@ impl EyeOfRa {
         seats.iter().find(leads)
     }
 
-    /// Ends the game if Black lives in the Eye, and says whether it did.
-    pub(super) fn judge_life(&mut self) -> bool {
-        let lives = self.stones().black_lives_in_eye(self.variant.barred());
+    /// Ends the game if `stone` has made Black live in the Eye, and says whether it did.
+    pub(super) fn judge_life(&mut self, stone: Point) -> bool {
+        let (stones, barred) = (self.stones(), self.variant.barred());
+        let lives = stones.may_bring_life(stone, barred) && stones.black_lives_in_eye(barred);
         if lives {
             self.phase = Phase::Over(Ending::BlackLives);
         }

@@ -1,6 +1,7 @@
 //! The four faces of the pyramid.
 
 use std::fmt;
+use std::ops::BitAnd;
 
 use super::points::points_where;
 use super::{Point, Points};
@@ -17,12 +18,15 @@ pub enum Face {
     East,
 }
 
-static POINTS: [Points; 4] = [
-    points_where!(|point| point.row() + 1 == point.line()),
-    points_where!(|point| point.column() + 1 == point.line()),
-    points_where!(|point| 19 - point.row() == point.line()),
-    points_where!(|point| 19 - point.column() == point.line()),
-];
+/// The points of every set of faces.
+static POINTS: [Points; 16] = {
+    let (mut sets, mut bits) = ([Points::EMPTY; 16], 1);
+    while bits < 16 {
+        sets[bits as usize] = points_where!(|point| Faces::at(point).0 & bits != 0);
+        bits += 1;
+    }
+    sets
+};
 
 impl Face {
     /// Every face, in the default order of seats.
@@ -35,22 +39,65 @@ impl Face {
 
     /// Its 100 points.
     pub fn points(self) -> Points {
-        POINTS[self as usize]
+        *Faces::from(self).points()
     }
 
     /// The faces that a point is in: two on a ridge, and all four at tengen.
     pub fn of(point: Point) -> impl Iterator<Item = Self> {
-        Self::ALL.into_iter().filter(move |&face| POINTS[face as usize].contains(point))
-    }
-
-    pub(super) const fn bit(self) -> u8 {
-        1 << self as u8
+        Faces::at(point).iter()
     }
 }
 
 impl fmt::Display for Face {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(self.name())
+    }
+}
+
+/// A set of faces, with one bit for each.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Faces(u8);
+
+impl Faces {
+    pub(super) const ALL: Self = Self(0b1111);
+
+    /// The faces whose edge is nearest to a point.
+    pub(super) const fn at(point: Point) -> Self {
+        let (column, row, depth) = (point.column(), point.row(), point.line() - 1);
+        let (south, west) = ((row == depth) as u8, (column == depth) as u8);
+        let (north, east) = ((18 - row == depth) as u8, (18 - column == depth) as u8);
+        Self(south | west << 1 | north << 2 | east << 3)
+    }
+
+    #[inline]
+    pub(super) fn points(self) -> &'static Points {
+        &POINTS[usize::from(self.0 & Self::ALL.0)]
+    }
+
+    pub(super) fn iter(self) -> impl Iterator<Item = Face> {
+        Face::ALL.into_iter().filter(move |&face| self.0 & Self::from(face).0 != 0)
+    }
+}
+
+impl From<Face> for Faces {
+    #[inline]
+    fn from(face: Face) -> Self {
+        Self(1 << face as u8)
+    }
+}
+
+impl FromIterator<Face> for Faces {
+    fn from_iter<I: IntoIterator<Item = Face>>(faces: I) -> Self {
+        Self(faces.into_iter().fold(0, |bits, face| bits | Self::from(face).0))
+    }
+}
+
+impl BitAnd for Faces {
+    type Output = Self;
+
+    #[inline]
+    fn bitand(self, other: Self) -> Self {
+        Self(self.0 & other.0)
     }
 }
 
@@ -64,12 +111,19 @@ impl Fits {
     /// For each face, the subsets that lack it.
     const LACKING: [u16; 4] = [0x5555, 0x3333, 0x0f0f, 0x00ff];
 
-    pub(super) fn is_open(self, face: Face) -> bool {
-        self.0 & Self::LACKING[face as usize] != 0
+    /// The faces that one more stone could count for.
+    #[inline]
+    pub(super) fn open(self) -> Faces {
+        let is_open = |face: usize| u8::from(self.0 & Self::LACKING[face] != 0);
+        Faces((0..4).fold(0, |open, face| open | is_open(face) << face))
     }
 
     /// After one more stone, which may count for any of `faces`.
-    pub(super) fn after(self, faces: impl Iterator<Item = Face>) -> Self {
-        Self(faces.fold(0, |all, face| all | (self.0 & Self::LACKING[face as usize]) << face.bit()))
+    pub(super) fn after(self, faces: Faces) -> Self {
+        let with = |face: usize| {
+            let is_offered = u16::from(faces.0 >> face & 1);
+            ((self.0 & Self::LACKING[face]) * is_offered) << (1 << face)
+        };
+        Self((0..4).fold(0, |all, face| all | with(face)))
     }
 }

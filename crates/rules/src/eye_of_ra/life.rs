@@ -1,6 +1,6 @@
 //! Unconditional life, by Benson's algorithm (David Benson, "Life in the game of Go", 1976).
 
-use super::{Colour, Points, Stones};
+use super::{Colour, Point, Points, Stones};
 
 /// The stones that cannot be captured even if their owner passes for ever.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -21,7 +21,7 @@ impl Stones {
     /// What is alive of a colour, if no region that holds a point of `barred` counts as an eye.
     pub fn life(&self, colour: Colour, barred: Points) -> Life {
         let (own, empty) = (self.of(colour), self.empty());
-        let mut regions: Vec<_> = self.small_regions(own, own, barred).parts().collect();
+        let mut regions: Vec<_> = self.small_regions(own, barred).parts().collect();
         let walls = regions.iter().copied().collect::<Points>().neighbours().flood(own);
         let mut chains: Vec<_> = walls.parts().map(|chain| (chain, chain.neighbours())).collect();
         loop {
@@ -43,28 +43,53 @@ impl Stones {
 
     /// Whether Black has a living stone in the Eye. It nearly always stops at a cheap first test.
     pub fn black_lives_in_eye(&self, barred: Points) -> bool {
-        let black = self.of(Colour::Black);
-        if !black.meets(Points::EYE) {
-            return false;
-        }
-        let summit = Points::EYE.flood(black);
-        self.small_regions(black, summit, barred).parts().nth(1).is_some()
+        self.may_have_two_eyes(Points::EYE, barred)
             && self.life(Colour::Black, barred).stones.meets(Points::EYE)
     }
 
-    /// The regions cut out by `own` in which every empty point is beside `stones`.
-    pub(super) fn small_regions(&self, own: Points, stones: Points, barred: Points) -> Points {
-        let (outside, beside) = (Points::ALL - own, stones.neighbours());
-        // Working inwards from the rim stops as soon as no region is left to spoil.
+    /// Whether the stone just played at `point` could have brought a Black chain to life. Life
+    /// that does not rest on the stone's chain, or on its region, was there before it.
+    pub(super) fn may_bring_life(&self, point: Point, barred: Points) -> bool {
+        let (black, stone) = (self.of(Colour::Black), Points::only(point));
+        if !black.meets(Points::EYE) {
+            return false;
+        }
+        let touching = black.sides_of(point).count_ones();
+        let changed = match black.contains(point) {
+            true if touching != 1 || Points::EYE.contains(point) => {
+                return self.may_have_two_eyes(stone, barred);
+            }
+            true => stone.neighbours(),
+            false => stone,
+        };
+        !self.unspoiled(changed, black, black.neighbours(), barred).is_empty()
+            && (touching == 0 || self.may_have_two_eyes(stone.neighbours(), barred))
+    }
+
+    /// Whether the Black chains on `points`, taken together, have two regions that could be eyes.
+    fn may_have_two_eyes(&self, points: Points, barred: Points) -> bool {
+        let black = self.of(Colour::Black);
+        let beside = points.flood(black).neighbours();
+        let rims = self.unspoiled(beside, black, beside, barred);
+        let first = rims.iter().next().map(|point| Points::only(point).flood(Points::ALL - black));
+        first.is_some_and(|region| !(rims - region).is_empty())
+    }
+
+    /// The regions cut out by `own` in which every empty point is beside it.
+    pub(super) fn small_regions(&self, own: Points, barred: Points) -> Points {
+        let beside = own.neighbours();
+        self.unspoiled(beside, own, beside, barred).flood(Points::ALL - own)
+    }
+
+    /// Those of `points` whose region has no barred point, and no empty point but those `beside`.
+    fn unspoiled(&self, points: Points, own: Points, beside: Points, barred: Points) -> Points {
+        let outside = Points::ALL - own;
         let mut spoiled = (self.empty() - beside) | (barred & outside);
         loop {
-            let rim = (beside & outside) - spoiled;
-            if rim.is_empty() {
-                return Points::EMPTY;
-            }
+            let left = (points & outside) - spoiled;
             let wider = (spoiled | spoiled.neighbours()) & outside;
-            if wider == spoiled {
-                return rim.flood(outside);
+            if left.is_empty() || (wider - spoiled).is_empty() {
+                return left;
             }
             spoiled = wider;
         }

@@ -4,6 +4,7 @@ mod about;
 mod advice;
 mod ending;
 mod face;
+mod history;
 mod life;
 mod moves;
 mod placing;
@@ -12,6 +13,7 @@ mod points;
 mod position;
 mod refusal;
 mod stones;
+mod turn;
 mod variant;
 mod view;
 

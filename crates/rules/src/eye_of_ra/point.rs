@@ -63,6 +63,16 @@ impl Point {
         indexes.into_iter().map(Self).filter(|&point| super::Points::ALL.contains(point))
     }
 
+    /// The neighbours that [`Points::sides_of`](super::Points::sides_of) found.
+    #[inline]
+    pub(super) fn sides(self, mut bits: u64) -> impl Iterator<Item = Self> {
+        std::iter::from_fn(move || {
+            let bit = (bits != 0).then(|| bits.trailing_zeros() as u16)?;
+            bits &= bits - 1;
+            Some(Self(self.0 + bit - STRIDE))
+        })
+    }
+
     /// The letter of a column.
     pub fn column_name(column: u8) -> char {
         COLUMNS.get(usize::from(column)).map_or('?', |&letter| letter.into())

@@ -7,6 +7,8 @@ use super::Point;
 use super::point::STRIDE;
 
 const WORDS: usize = 6;
+/// South, west, east and north, counted from the point one row below.
+const SIDES: u64 = 1 | 0b101 << (STRIDE - 1) | 1 << (2 * STRIDE);
 
 /// A set of points.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -79,6 +81,16 @@ impl Points {
         self.0.get(point.index() / 64).is_some_and(|word| word >> (point.index() % 64) & 1 == 1)
     }
 
+    /// Which of a point's neighbours are in the set, as [`Point::sides`] takes them.
+    #[inline]
+    pub(super) fn sides_of(&self, point: Point) -> u64 {
+        // The neighbours lie within 41 bits, from one row below the point.
+        let start = point.index() + 64 - usize::from(STRIDE);
+        let word = |index: usize| self.0.get(index.wrapping_sub(1)).copied().unwrap_or_default();
+        let window = u128::from(word(start / 64 + 1)) << 64 | u128::from(word(start / 64));
+        (window >> (start % 64)) as u64 & SIDES
+    }
+
     /// Whether there are no points.
     #[inline]
     pub fn is_empty(self) -> bool {
@@ -131,7 +143,8 @@ impl Points {
         let mut reached = self & within;
         loop {
             let wider = (reached | reached.neighbours()) & within;
-            if wider == reached {
+            // Comparing the two for equality would call `memcmp`, which takes longer than the step.
+            if (wider - reached).is_empty() {
                 return reached;
             }
             reached = wider;

@@ -1,8 +1,8 @@
-//! A position, and the order of play.
+//! A position.
 
 use super::ending::Ending;
 use super::face::Fits;
-use super::placing::History;
+use super::history::History;
 use super::{Colour, Move, Point, Refusal, Stones, Variant, about, view};
 use crate::{About, Diagram, Game, Options, Seat, SeatSet, SetupError, Side};
 
@@ -61,6 +61,7 @@ impl EyeOfRa {
     }
 
     /// The stones on the board.
+    #[inline]
     pub fn stones(&self) -> &Stones {
         &self.board.stones
     }
@@ -115,111 +116,15 @@ impl EyeOfRa {
             Board { stones, height, begun: self.blacks(), placed_this_turn: true, ..self.board };
         self.history = History::from(&stones);
         self.is_first_turn = false;
+        self.disputed = None;
         match to_move {
+            _ if stones.black_lives_in_eye(self.variant.barred()) => {
+                self.phase = Phase::Over(Ending::BlackLives);
+            }
             Colour::Black => self.begin_turn(),
             Colour::White => self.next_black(self.white()),
         }
         self
-    }
-
-    fn play_black(
-        &mut self,
-        seat: Seat,
-        extra: u8,
-        checked: bool,
-        point: Point,
-    ) -> Result<(), Refusal> {
-        let is_refereed = self.variant.white_referees && !checked;
-        self.check_empty(point)?;
-        let verdict = self.check_black(seat, point);
-        if !is_refereed {
-            verdict?;
-        }
-        let disputed = is_refereed.then(|| Box::new((self.board, verdict.is_ok())));
-        self.history.place(&mut self.board.stones, Colour::Black, point)?;
-        self.board.height = self.board.height.max(point.line());
-        self.board.begun = self.board.begun.with(seat);
-        self.board.placed_this_turn = true;
-        if self.variant.lenient && !self.variant.faces[seat.index()].points().contains(point) {
-            self.board.strays[seat.index()] += 1;
-        }
-        self.disputed = disputed;
-        match is_refereed {
-            true => self.phase = Phase::Answer { seat, extra, stone: point },
-            false => self.after_black_stone(seat, extra),
-        }
-        Ok(())
-    }
-
-    fn play_white(&mut self, played: u8, fits: Fits, point: Point) -> Result<(), Refusal> {
-        self.check_empty(point)?;
-        let fits = self.check_white(fits, point)?;
-        self.history.place(&mut self.board.stones, Colour::White, point)?;
-        if self.variant.lenient && !self.variant.in_play().contains(point) {
-            self.board.strays[self.white().index()] += 1;
-        }
-        self.phase = Phase::White { played: played + 1, fits };
-        if !self.judge_life() && self.white_moves_left() == 0 {
-            self.end_turn();
-        }
-        Ok(())
-    }
-
-    fn answer(&mut self, seat: Seat, extra: u8, challenges: bool) {
-        match self.disputed.take().map(|disputed| *disputed) {
-            Some((before, false)) if challenges => {
-                self.board = before;
-                self.history.forget_last();
-                self.phase = Phase::Black { seat, extra, checked: true };
-                if !self.active.contains(seat) {
-                    self.next_black(seat);
-                }
-            }
-            _ => {
-                self.penalty += u8::from(challenges);
-                self.after_black_stone(seat, extra);
-            }
-        }
-    }
-
-    fn after_black_stone(&mut self, seat: Seat, extra: u8) {
-        match extra.checked_sub(1) {
-            _ if self.judge_life() => {}
-            Some(extra) if self.active.contains(seat) => {
-                self.phase = Phase::Black { seat, extra, checked: false }
-            }
-            _ => self.next_black(Seat(seat.0 + 1)),
-        }
-    }
-
-    /// Gives the move to the first Black seat from `first` on, or else to White.
-    fn next_black(&mut self, first: Seat) {
-        if let Some(seat) =
-            (first.0..self.white().0).map(Seat).find(|&seat| self.active.contains(seat))
-        {
-            let extra = if self.is_first_turn { self.variant.handicaps[seat.index()] } else { 0 };
-            self.phase = Phase::Black { seat, extra, checked: false };
-        } else if !self.board.placed_this_turn {
-            self.phase = Phase::Over(Ending::BlackPassed);
-        } else {
-            self.phase = Phase::White { played: 0, fits: Fits::NO_STONES };
-            if self.white_moves_left() == 0 {
-                self.end_turn();
-            }
-        }
-    }
-
-    fn end_turn(&mut self) {
-        self.is_first_turn = false;
-        self.begin_turn();
-    }
-
-    fn begin_turn(&mut self) {
-        (self.penalty, self.board.placed_this_turn) = (0, false);
-        match self.black_can_place() {
-            true => self.next_black(Seat(0)),
-            false => self.phase = Phase::Over(Ending::BlackIsStuck),
-        }
     }
 }
 
@@ -287,26 +192,12 @@ impl Game for EyeOfRa {
         }
     }
 
+    #[inline]
     fn play(&mut self, mv: Move) -> Result<(), Refusal> {
-        match (self.phase, mv) {
-            (Phase::Over(_), _) => return Err(Refusal::GameOver),
-            (Phase::Answer { seat, extra, .. }, Move::Ok | Move::Challenge) => {
-                self.answer(seat, extra, mv == Move::Challenge);
-            }
-            (Phase::Answer { .. }, _) => return Err(Refusal::MustAnswer),
-            (_, Move::Ok | Move::Challenge) => return Err(Refusal::NothingToAnswer),
-            (Phase::Black { seat, extra, checked }, Move::Stone(point)) => {
-                self.play_black(seat, extra, checked, point)?;
-            }
-            (Phase::Black { seat, .. }, Move::Pass) => self.next_black(Seat(seat.0 + 1)),
-            (Phase::White { played, fits }, Move::Stone(point)) => {
-                self.play_white(played, fits, point)?
-            }
-            (Phase::White { .. }, Move::Pass) => self.end_turn(),
+        if let Move::Stone(point) = mv {
+            self.check_open(point)?;
         }
-        self.moves += 1;
-        self.judge_length();
-        Ok(())
+        self.advance(mv)
     }
 
     fn leave(&mut self, seat: Seat) {

@@ -60,6 +60,11 @@ impl Stones {
             .find(|&colour| self.0[colour as usize].contains(point))
     }
 
+    #[inline]
+    pub(super) fn is_empty_at(&self, point: Point) -> bool {
+        !(self.0[0].contains(point) | self.0[1].contains(point))
+    }
+
     /// Puts a stone on a point or clears it, and captures nothing.
     pub fn set(&mut self, point: Point, stone: Option<Colour>) {
         self.0.iter_mut().for_each(|set| set.remove(point));
@@ -81,46 +86,50 @@ impl Stones {
     /// Plays on an empty point and gives the stones captured. Suicide gives `None`, and changes
     /// nothing.
     pub fn place(&mut self, colour: Colour, point: Point) -> Option<Points> {
-        self.0[colour as usize].insert(point);
-        let (mut captured, mut breathes) = (Points::EMPTY, false);
-        for next in point.neighbours() {
-            match self.at(next) {
-                None => breathes = true,
-                Some(other) if other != colour && !captured.contains(next) => {
-                    if let Some(chain) = self.breathless_chain(other, next) {
-                        captured |= chain;
-                        breathes = true;
-                    }
-                }
-                Some(_) => {}
-            }
-        }
-        if !breathes && self.breathless_chain(colour, point).is_some() {
-            self.0[colour as usize].remove(point);
-            return None;
-        }
-        self.0[!colour as usize] = self.of(!colour) - captured;
-        Some(captured)
+        self.captures(colour, point).inspect(|captured| self.put(colour, point, captured))
     }
 
-    /// The chain at `start` if it has no liberty. Most chains show one within a step or two.
-    fn breathless_chain(&self, colour: Colour, start: Point) -> Option<Points> {
+    /// What a stone on an empty point would capture, or `None` if it would be suicide.
+    #[inline]
+    pub(super) fn captures(&self, colour: Colour, point: Point) -> Option<Points> {
         let (own, other) = (&self.0[colour as usize], &self.0[!colour as usize]);
-        let mut chain = Points::only(start);
-        let mut frontier = ArrayVec::<Point, { Point::INDEXES }>::new();
-        frontier.push(start);
-        while let Some(stone) = frontier.pop() {
-            for next in stone.neighbours() {
-                if !own.contains(next) {
-                    if !other.contains(next) {
-                        return None;
-                    }
-                } else if !chain.contains(next) {
-                    chain.insert(next);
-                    frontier.push(next);
-                }
+        let mut empty = self.empty();
+        empty.remove(point);
+        let (mut captured, mut breathes) = (Points::EMPTY, empty.sides_of(point) != 0);
+        for next in point.sides(other.sides_of(point)) {
+            if empty.sides_of(next) == 0
+                && !captured.contains(next)
+                && let Some(chain) = breathless_chain(next, other, &empty)
+            {
+                captured |= chain;
+                breathes = true;
             }
         }
-        Some(chain)
+        (breathes || breathless_chain(point, own, &empty).is_none()).then_some(captured)
     }
+
+    #[inline]
+    pub(super) fn put(&mut self, colour: Colour, point: Point, captured: &Points) {
+        self.0[colour as usize].insert(point);
+        self.0[!colour as usize] = self.of(!colour) - *captured;
+    }
+}
+
+/// The chain at `start`, a stone with no liberty of its own, if it has none at all. Most chains
+/// show one within a step or two.
+fn breathless_chain(start: Point, stones: &Points, empty: &Points) -> Option<Points> {
+    let mut unseen = *stones;
+    unseen.remove(start);
+    let mut frontier = ArrayVec::<Point, { Point::INDEXES }>::new();
+    frontier.push(start);
+    while let Some(stone) = frontier.pop() {
+        for next in stone.sides(unseen.sides_of(stone)) {
+            if empty.sides_of(next) != 0 {
+                return None;
+            }
+            unseen.remove(next);
+            frontier.push(next);
+        }
+    }
+    Some(*stones - unseen)
 }

@@ -2,6 +2,7 @@
 
 use arrayvec::ArrayVec;
 
+use super::face::Faces;
 use super::{Face, Points};
 use crate::{Options, SetupError};
 
@@ -19,6 +20,8 @@ pub struct Variant {
     pub white_referees: bool,
     /// Whether a region that holds a point of the Eye does not count as an eye.
     pub eyes_outside: bool,
+    /// The faces in which White may play.
+    pub(super) white_faces: Faces,
 }
 
 impl Variant {
@@ -29,8 +32,8 @@ impl Variant {
 
         let named = |name| Face::ALL.into_iter().find(|face| face.name() == name);
         let faces: Vec<_> = options.get("faces").split(',').filter_map(named).collect();
-        let distinct = faces.iter().fold(0, |bits, face| bits | face.bit()).count_ones();
-        if faces.len() != blacks || distinct as usize != blacks {
+        let in_play: Faces = faces.iter().copied().collect();
+        if faces.len() != blacks || in_play.iter().count() != blacks {
             return Err(unfit(
                 "faces",
                 format!("list a different face for each Black player, {blacks} in all"),
@@ -50,10 +53,12 @@ impl Variant {
                 "it needs two or more Black players, so --players 3 or more".to_owned(),
             ));
         }
+        let lenient = options.get("bounds") == "lenient";
         Ok(Self {
             faces: faces.into_iter().collect(),
             handicaps: handicaps.into_iter().cycle().take(blacks).collect(),
-            lenient: options.get("bounds") == "lenient",
+            lenient,
+            white_faces: if lenient { Faces::ALL } else { in_play },
             white_referees,
             eyes_outside: options.get("eyes") == "outside",
         })
