@@ -6,7 +6,7 @@ use std::time::Duration;
 use benben_api::view::DaemonStatus;
 use benben_api::{Code, Failure, Home};
 use benben_network::{Multiaddr, RelayLimits};
-use benben_store::{Shelf, Store, key};
+use benben_store::{Store, key};
 use tokio::runtime::{Builder, Handle};
 use tokio::signal::unix::{SignalKind, signal};
 
@@ -14,7 +14,7 @@ use crate::config::{Address, Config};
 use crate::engine::{Engine, Inbox, Input, Parts};
 use crate::metrics::Metrics;
 use crate::notify::Notifier;
-use crate::shelves::{self, setting, storage_failure};
+use crate::shelves::{self, storage_failure};
 use crate::{control, logging};
 
 /// A hub's address is written down by others, so its port is fixed.
@@ -59,8 +59,7 @@ pub fn run(
 
     let me = key::load_or_create(&home.key_file()).map_err(storage_failure)?;
     let mut store = Store::open(&home.store_dir()).map_err(storage_failure)?;
-    let previous: Option<Vec<_>> = shelves::get(&mut store, Shelf::Settings, setting::LISTENING)?;
-    let previous = shelves::from_texts(&previous.unwrap_or_default());
+    let previous = shelves::listened(&mut store)?;
     let sink = inbox.clone();
     let (network, reach) = runtime
         .block_on(benben_network::start(

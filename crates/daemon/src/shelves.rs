@@ -93,6 +93,11 @@ fn decode<T: DeserializeOwned>(shelf: Shelf, bytes: &[u8]) -> Option<T> {
     serde_json::from_slice(bytes).inspect_err(report).ok()
 }
 
+pub(crate) fn listened(store: &mut Store) -> Result<Vec<Multiaddr>, Failure> {
+    let texts: Option<Vec<_>> = get(store, Shelf::Settings, setting::LISTENING)?;
+    Ok(from_texts(&texts.unwrap_or_default()))
+}
+
 pub(crate) fn to_texts(addresses: &[Multiaddr]) -> Vec<String> {
     addresses.iter().map(ToString::to_string).collect()
 }

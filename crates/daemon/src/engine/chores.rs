@@ -74,7 +74,6 @@ impl Engine {
         self.forget_old_knocks();
         self.poll_hubs();
         self.listeners.forget_closed();
-        self.metrics.live_games.set(self.games.len() as i64);
     }
 
     fn expire(&mut self) {

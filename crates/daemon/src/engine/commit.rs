@@ -62,6 +62,7 @@ impl Engine {
         for game in staged {
             self.follow_up(&game);
         }
+        self.metrics.live_games.set(self.games.len() as i64);
         written
     }
 

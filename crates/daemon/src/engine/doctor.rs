@@ -133,7 +133,7 @@ impl Engine {
         let (code, advice) = match () {
             () if !is_needed && !peer.is_nearby => return None,
             () if self.friends.is_blocked(key) => {
-                (code, "You have blocked this key; `benben unblock` takes that back")
+                (code, "You have blocked this key; `benben friends remove` takes that back")
             }
             () if self.seems_isolated(peer) => ("isolation", ISOLATION_ADVICE),
             () if is_hub => {

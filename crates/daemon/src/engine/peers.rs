@@ -38,12 +38,15 @@ pub(super) struct Peers {
     pub(super) added_hubs: BTreeMap<PlayerKey, Vec<String>>,
     pub(super) configured_hubs: Vec<HubAddress>,
     pub(super) reach: Reach,
+    /// Where this daemon has listened, latest first.
+    listened: Vec<Multiaddr>,
 }
 
 impl Peers {
     pub(super) fn load(store: &mut Store, config: &Config) -> Result<Self, Failure> {
         let added_hubs = shelves::get(store, Shelf::Settings, setting::HUBS)?.unwrap_or_default();
-        Ok(Self { added_hubs, configured_hubs: config.hubs.clone(), ..Self::default() })
+        let listened = shelves::listened(store)?;
+        Ok(Self { added_hubs, listened, configured_hubs: config.hubs.clone(), ..Self::default() })
     }
 
     pub(super) fn get(&self, key: PlayerKey) -> Option<&Peer> {
@@ -219,23 +222,19 @@ impl Engine {
         if std::mem::replace(&mut peer.is_nearby, is_nearby) != is_nearby && peer.route.is_some() {
             self.announce_to(key);
         }
-        if !is_nearby && peer_is_unwanted(&self.peers, key) {
+        if !is_nearby && self.peers.get(key).is_none_or(|peer| peer.wanted.is_none()) {
             self.outbox.command(Command::Unwant(key));
         }
         self.review_want(key);
     }
 
     pub(super) fn handle_reach(&mut self, reach: Reach) {
-        let listening = shelves::to_texts(&reach.listening);
-        let stored = shelves::get(&mut self.store, Shelf::Settings, setting::LISTENING);
-        if !listening.is_empty() && stored.ok().flatten().as_ref() != Some(&listening) {
-            shelves::put(&mut self.batch, Shelf::Settings, setting::LISTENING, &listening);
+        // A socket that is down for now keeps its place, so that its port is taken again.
+        if address::merge(&mut self.peers.listened, reach.listening.clone()) {
+            let texts = shelves::to_texts(&self.peers.listened);
+            shelves::put(&mut self.batch, Shelf::Settings, setting::LISTENING, &texts);
         }
         self.peers.reach = reach;
         self.announce_soon();
     }
-}
-
-fn peer_is_unwanted(peers: &Peers, key: PlayerKey) -> bool {
-    peers.get(key).is_none_or(|peer| peer.wanted.is_none())
 }

@@ -123,13 +123,26 @@ impl Engine {
     }
 
     /// Moves a game to the past shelf. It stays in memory until that has been committed.
-    pub(super) fn shelve(&mut self, id: GameId) {
+    fn shelve(&mut self, id: GameId) {
         let Some(game) = self.games.change(id) else { return };
         game.move_to(Shelf::Past, &mut self.batch);
         self.batch.pack(id);
         if let Some(channel) = game.table.channel() {
             shelves::put(&mut self.batch, Shelf::Topics, &channel.topic().0, &id);
         }
+    }
+
+    pub(super) fn set_archived(&mut self, id: GameId, archived: bool) -> Result<(), Failure> {
+        let game = self.open(id)?;
+        (game.extras.archived, game.is_unsaved) = (archived, true);
+        match self.games.change(id).filter(|_| !archived) {
+            Some(game) => game.move_to(Shelf::Live, &mut self.batch),
+            None => self.shelve(id),
+        }
+        self.commit()?;
+        // Its table is made afresh, with no peers, and asks them before it signs again.
+        self.unload(id);
+        Ok(())
     }
 
     pub(super) fn put_away(&mut self, ids: &[GameId]) {

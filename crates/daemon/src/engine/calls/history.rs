@@ -8,7 +8,6 @@ use benben_protocol::entry::{Signed, Verified};
 use benben_protocol::record::{self, Chat, Signatures};
 use benben_protocol::table::Table;
 use benben_protocol::{GameId, Ledger, Status};
-use benben_store::Shelf;
 
 use crate::engine::Engine;
 use crate::shelves::{Extras, storage_failure};
@@ -33,15 +32,7 @@ impl Engine {
 
     pub(super) fn archive(&mut self, call: call::Archive) -> Result<GameView, Failure> {
         let id = self.find(call.id.as_deref(), &[])?;
-        let game = self.open(id)?;
-        (game.extras.archived, game.is_unsaved) = (!call.undo, true);
-        match self.games.change(id).filter(|_| call.undo) {
-            Some(game) => game.move_to(Shelf::Live, &mut self.batch),
-            None => self.shelve(id),
-        }
-        self.commit()?;
-        // Its table is made afresh, with no peers, and asks them before it signs again.
-        self.unload(id);
+        self.set_archived(id, !call.undo)?;
         self.view(id)
     }
 

@@ -132,40 +132,40 @@ impl Engine {
                 .iter()
                 .try_for_each(|(applicant, wish)| table.join(now, applicant.clone(), *wish))
         });
-        joining.inspect_err(|_| self.put_away_if_idle(id))?.then(self, move |engine, ()| {
+        joining.inspect_err(|_| self.drop_unless_involved(id))?.then(self, move |engine, ()| {
             engine.bring_hubs(id);
-            engine.games.touch(id).into_iter().for_each(|game| game.table.hurry());
-            wait(
-                HOST_PATIENCE,
-                move |engine| engine.has_heard_from_host(id),
-                move |engine| {
-                    let me = engine.me.key();
-                    let game = engine.open(id)?;
-                    let ledger = game.table.ledger();
-                    match ledger.seat_of(me).is_some()
-                        || (game.is_seating() && game.has_applicant(me))
-                    {
-                        true => engine.view(id),
-                        false => {
-                            engine.put_away_if_idle(id);
-                            Err(wish.map_or(Refused::Full, Refused::SeatTaken).into())
-                        }
-                    }
-                },
-            )
+            engine.open(id)?.table.hurry();
+            let has_heard = move |engine: &Self| engine.has_heard_from_host(id);
+            wait(HOST_PATIENCE, has_heard, move |engine| engine.confirm_join(id, wish))
         })
     }
 
+    fn confirm_join(&mut self, id: GameId, wish: Option<Seat>) -> Result<GameView, Failure> {
+        let me = self.me.key();
+        let game = self.open(id)?;
+        let is_seated = game.table.ledger().seat_of(me).is_some();
+        let refused = match game.status() {
+            Status::Cancelled => Refused::Cancelled,
+            _ if is_seated || (game.is_seating() && game.has_applicant(me)) => {
+                return self.view(id);
+            }
+            _ => wish.map_or(Refused::Full, Refused::SeatTaken),
+        };
+        self.drop_unless_involved(id);
+        Err(refused.into())
+    }
+
     /// Someone who could not get a seat has not asked to watch.
-    fn put_away_if_idle(&mut self, id: GameId) {
-        if self.games.get(id).is_some_and(|game| {
-            game.is_live()
-                && game.table.local_seats().next().is_none()
-                && !game.is_hosted_here()
-                && !game.is_seating()
-                && game.table.ledger().offer().witnesses.is_empty()
-        }) {
-            self.shelve(id);
+    fn drop_unless_involved(&mut self, id: GameId) {
+        let me = self.me.key();
+        let is_involved = |game: &Game| {
+            game.is_seating()
+                || game.is_hosted_here()
+                || game.table.my_seat().is_some()
+                || game.table.ledger().offer().witnesses.contains(&me)
+        };
+        if !self.games.get(id).is_none_or(is_involved) {
+            let _ = self.set_archived(id, true);
         }
     }
 
@@ -257,8 +257,7 @@ impl Engine {
             // With no seat to wait for, the game is followed only until its host has heard.
             let game = engine.open(id)?;
             if !game.is_over() && game.table.is_in_step_with(game.table.ledger().host()) {
-                game.extras.archived = true;
-                engine.shelve(id);
+                engine.set_archived(id, true)?;
             }
             Ok(view.into())
         })
