@@ -6,7 +6,7 @@ use std::path::Path;
 
 use crate::batch::{self, Change};
 use crate::journal::FIRST_FRAME;
-use crate::{Batch, StoreError};
+use crate::{Batch, Item, StoreError};
 
 /// Sorts before every shelf.
 const APPLIED: &[u8] = &[0];
@@ -115,7 +115,7 @@ impl Index {
         self.with(|db| Ok(db.get(key)?.map(|value| value.to_vec())))
     }
 
-    pub(crate) fn scan(&self, prefix: &[u8]) -> Result<Vec<(Vec<u8>, Vec<u8>)>, Fault> {
+    pub(crate) fn scan(&self, prefix: &[u8]) -> Result<Vec<Item>, Fault> {
         self.with(|db| {
             db.scan_prefix(prefix)
                 .map(|item| item.map(|(key, value)| (key.to_vec(), value.to_vec())))

@@ -17,4 +17,4 @@ mod store;
 pub use batch::{Batch, Shelf};
 pub use error::StoreError;
 pub use files::write_privately;
-pub use store::{Audit, Store};
+pub use store::{Audit, Item, Store};

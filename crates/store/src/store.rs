@@ -21,6 +21,9 @@ const ALWAYS_AUDITED_BYTES: u64 = 1024 * 1024;
 const COMPACTED_BYTES: u64 = 16 * 1024 * 1024;
 const DOUBT_FILE: &str = "restored";
 
+/// A key on a shelf, and its value.
+pub type Item = (Vec<u8>, Vec<u8>);
+
 /// A daemon's games and settings.
 #[derive(Debug)]
 pub struct Store {
@@ -113,11 +116,7 @@ impl Store {
     }
 
     /// The keys and values of a shelf whose keys start with `prefix`, in key order.
-    pub fn scan(
-        &mut self,
-        shelf: Shelf,
-        prefix: &[u8],
-    ) -> Result<Vec<(Vec<u8>, Vec<u8>)>, StoreError> {
+    pub fn scan(&mut self, shelf: Shelf, prefix: &[u8]) -> Result<Vec<Item>, StoreError> {
         let mut items = self.read(|index| index.scan(&shelf.key(prefix)))?;
         items.iter_mut().for_each(|(key, _)| drop(key.drain(..1)));
         Ok(items)
