@@ -1,0 +1,1 @@
+"""The NAT lab: made-up networks, real daemons, and the scenarios that they play."""
