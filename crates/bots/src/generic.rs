@@ -50,3 +50,22 @@ fn play_out(mut position: Position, seat: Seat, search: &Search<'_>, rng: &mut C
         _ => -1,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use benben_rules::Setup;
+    use benben_rules::gnaqush::Gnaqush;
+
+    use super::*;
+
+    #[test]
+    fn it_takes_a_win_with_no_knowledge_of_the_game() {
+        let start = Setup::standard("gnaqush", 2).unwrap().start();
+        let scene = start.downcast::<Gnaqush>().unwrap().with_scene("g7=A3 b2=B3 nirvana=4,4");
+        let position = Position::new(scene.unwrap());
+        for level in [Level::Easy, Level::Normal, Level::Hard] {
+            let decision = decide(&position, &Search::unhurried(level, 0));
+            assert_eq!(decision, Some(Decision::Move("g7-h8".to_owned())));
+        }
+    }
+}

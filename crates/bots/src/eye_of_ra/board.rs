@@ -244,3 +244,47 @@ impl Board {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+    use rand::seq::IteratorRandom;
+    use rand_chacha::ChaCha8Rng;
+
+    use super::*;
+
+    #[test]
+    fn it_agrees_with_the_rules_in_a_crowded_corner() {
+        let corner: Points = Points::ALL.iter().filter(|p| p.row() < 5 && p.column() < 5).collect();
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        let (mut captures, mut kos) = (0, 0);
+        for _ in 0..60 {
+            let mut stones = Stones::default();
+            let mut board = Board::new(&stones);
+            for colour in [Colour::Black, Colour::White].into_iter().cycle().take(60) {
+                let Some(point) = (stones.empty() & corner).iter().choose(&mut rng) else { break };
+                let (mut after, fate) = (stones, board.fate(colour, point.into()));
+                let Some(captured) = after.place(colour, point) else {
+                    assert_eq!(fate, Fate::Illegal);
+                    continue;
+                };
+                if fate == Fate::Illegal {
+                    assert_eq!(captured.len(), 1);
+                    kos += 1;
+                    continue;
+                }
+                let is_in_atari = after.in_atari(colour).contains(point);
+                assert_eq!(fate == Fate::Stands, !captured.is_empty() || !is_in_atari);
+                let mut freed = Points::EMPTY;
+                board.play(colour, point.into(), |cell| freed.insert(cell.point().unwrap()));
+                assert_eq!(freed, captured);
+                (stones, captures) = (after, captures + captured.len());
+                let ataris = stones.in_atari(Colour::Black) | stones.in_atari(Colour::White);
+                for stone in (corner - stones.empty()).iter() {
+                    assert_eq!(board.last_liberty(stone.into()).is_some(), ataris.contains(stone));
+                }
+            }
+        }
+        assert!(captures > 0 && kos > 0, "{captures} captures and {kos} kos");
+    }
+}

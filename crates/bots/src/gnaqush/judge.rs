@@ -4,18 +4,14 @@ use arrayvec::ArrayVec;
 use benben_rules::gnaqush::{Gnaqush, Square};
 use benben_rules::{Game, Seat, SeatSet};
 
-use super::course::{Course, STEP};
-
-/// How good a position is for a seat, or how much a seat has left to do.
-pub(super) type Score = i32;
+use super::course::Course;
+use super::values::{FULL, STEP, Score, Values};
 
 /// More than any lead in the race.
 pub(super) const WIN: Score = 1_000_000;
 /// Worse than any position in which the race is still open.
 const DRAW: Score = -WIN / 2;
 
-/// The cost of having a piece locked, however briefly.
-const LOCK: Score = 2 * STEP;
 /// The cost of a home that is not empty.
 const HOME_TAKEN: Score = STEP / 2;
 /// The cost, to a bot that has lost patience, of a piece that sits on the goal and cannot ascend.
@@ -26,8 +22,8 @@ const SPARE: Score = 8;
 
 /// The rounds with no ascension over which patience runs out, after as many in which it holds.
 const PATIENT_ROUNDS: Score = 8;
-/// Patience at its fullest.
-const FULL: Score = 16;
+/// The lead over which guile runs out, after as much in which it holds: so far ahead, just race.
+const SAFE_LEAD: Score = 30 * STEP;
 
 const SEATS: usize = 4;
 const PIECES: usize = 5;
@@ -37,8 +33,7 @@ pub(super) struct Judge {
     courses: Vec<Course>,
     /// From 0 to [`FULL`]: how long the bot will still put up with a standstill.
     patience: Score,
-    /// From 0 to [`FULL`]: how much locks and the progress of rivals count.
-    rivalry: Score,
+    values: Values,
 }
 
 /// A piece that cannot move until another seat's piece does.
@@ -50,17 +45,23 @@ struct Lock {
 }
 
 impl Judge {
-    pub(super) fn new(game: &Gnaqush, competes: bool) -> Self {
+    /// A judge for `seat`, with no more than this much `guile`.
+    pub(super) fn new(game: &Gnaqush, seat: Seat, guile: Score) -> Self {
         let stall = Score::from(game.variant().stall);
         let quiet = stall - Score::from(game.turns_until_draw() / u16::from(game.players()));
         let span = PATIENT_ROUNDS.min(stall / 4);
-        let patience = (FULL * (2 * span - quiet) / span).clamp(0, FULL);
+        let patience = fading(quiet, span);
+        let race = Self::with(game, patience, Values::with_guile(0)).work_left(game);
+        let leader = game.active().without(seat).iter().map(|rival| race[rival.index()]).min();
+        let lead = leader.unwrap_or_default() - race[seat.index()];
+        let guile = guile * patience.min(fading(lead, SAFE_LEAD)) / FULL;
+        Self::with(game, patience, Values::with_guile(guile))
+    }
+
+    fn with(game: &Gnaqush, patience: Score, values: Values) -> Self {
         let seats = SeatSet::first(game.players()).iter();
-        Self {
-            courses: seats.map(|seat| Course::new(game, seat)).collect(),
-            patience,
-            rivalry: if competes { patience } else { 0 },
-        }
+        let courses = seats.map(|seat| Course::new(game, seat, &values)).collect();
+        Self { courses, patience, values }
     }
 
     /// How far `seat` is ahead of the leading rival and of the field.
@@ -80,7 +81,7 @@ impl Judge {
             total += work;
         }
         let field = total / rivals.len() as Score;
-        (leader + field) * self.rivalry / (2 * FULL) - left[seat.index()]
+        (leader + field) * self.values.rivalry / (2 * FULL) - left[seat.index()]
     }
 
     /// What each seat has left to do.
@@ -95,11 +96,10 @@ impl Judge {
                 let mut cost = self.courses[piece.seat.index()].cost(piece, square);
                 if square == game.goal(piece.seat) {
                     cost += WAITING * (FULL - self.patience) / FULL;
-                } else if let Some(lock) =
-                    pieces.peek().and_then(|_| self.lock(game, square, level))
-                {
-                    cost += LOCK * self.rivalry / FULL;
-                    locks.push(lock);
+                } else if pieces.peek().is_some() {
+                    let lock = self.lock(game, square, level);
+                    cost += if lock.is_some() { self.values.locked } else { self.values.capped };
+                    locks.extend(lock);
                 }
                 costs[piece.seat.index()].push(cost);
             }
@@ -107,16 +107,17 @@ impl Judge {
         let mut race = [0; SEATS];
         for seat in (0..game.players()).map(Seat) {
             let needed = game.variant().nirvana - game.nirvana(seat);
-            race[seat.index()] = cheapest(&mut costs[seat.index()], needed.into())
+            race[seat.index()] = self.cheapest(&mut costs[seat.index()], needed.into())
                 + if game.is_home_taken(seat) { HOME_TAKEN } else { 0 };
         }
         // A jailer can hold on until all its other pieces are done. Where every piece is needed,
-        // the prisoner cannot finish until then. Half is counted, as locks are often traded.
+        // the prisoner cannot finish until then. Little of that counts, as locks are traded.
         let mut left = race;
         for lock in locks.iter().filter(|_| usize::from(game.variant().nirvana) == PIECES) {
             let (prisoner, jailer) = (lock.prisoner.index(), lock.jailer.index());
             let delay = race[jailer] + lock.gap - race[prisoner];
-            left[prisoner] = left[prisoner].max(race[prisoner] + delay * self.rivalry / (2 * FULL));
+            left[prisoner] =
+                left[prisoner].max(race[prisoner] + delay * self.values.sentence / FULL);
         }
         left
     }
@@ -128,14 +129,21 @@ impl Judge {
         let [far, near] = [held, holder].map(|p| self.courses[p.seat.index()].cost(p, square));
         Some(Lock { prisoner: held.seat, jailer: holder.seat, gap: far - near })
     }
+
+    /// The cost of the `needed` pieces that are nearest to Nirvana, and a little for the others.
+    fn cheapest(&self, costs: &mut [Score], needed: usize) -> Score {
+        if needed < costs.len() {
+            costs.sort_unstable();
+        }
+        let (needed, spare) = costs.split_at(needed.min(costs.len()));
+        let straggler = needed.iter().copied().max().unwrap_or_default();
+        needed.iter().sum::<Score>()
+            + straggler * self.values.straggler / FULL
+            + spare.iter().sum::<Score>() / SPARE
+    }
 }
 
-/// The cost of the `needed` pieces that are nearest to Nirvana, and a little for the others.
-fn cheapest(costs: &mut [Score], needed: usize) -> Score {
-    if needed >= costs.len() {
-        return costs.iter().sum();
-    }
-    costs.sort_unstable();
-    let (needed, spare) = costs.split_at(needed);
-    needed.iter().sum::<Score>() + spare.iter().sum::<Score>() / SPARE
+/// [`FULL`] until `amount` reaches `span`, and down to 0 at twice that.
+fn fading(amount: Score, span: Score) -> Score {
+    (FULL * (2 * span - amount) / span).clamp(0, FULL)
 }

@@ -1,11 +1,12 @@
 //! Bots for Gnaqush: a narrow, deep search over an estimate of the race.
 //!
-//! They play to win and never for a draw. When nothing has ascended for a while, they stop
-//! hindering their rivals and only race.
+//! They play to win and never for a draw. When they are far ahead, or nothing has ascended for
+//! a while, they stop hindering their rivals and only race.
 
 mod course;
 mod judge;
 mod tree;
+mod values;
 
 use benben_rules::Game;
 use benben_rules::gnaqush::{Gnaqush, Move};
@@ -13,9 +14,9 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use crate::{Decision, Level, Search};
-use course::STEP;
-use judge::{Judge, Score};
+use judge::Judge;
 use tree::{Round, Tree};
+use values::{FULL, STEP, Score};
 
 /// How a level thinks.
 struct Style {
@@ -23,21 +24,17 @@ struct Style {
     rounds: &'static [Round],
     /// The most by which it misjudges a move.
     blur: Score,
-    /// Whether it cares about its rivals at all.
-    competes: bool,
+    /// From 0 to [`FULL`]: how much it plays to lock its rivals. More is stronger, and slower.
+    guile: Score,
 }
 
-const EASY: Style = Style { rounds: &[], blur: 2 * STEP, competes: false };
+const EASY: Style = Style { rounds: &[], blur: 2 * STEP, guile: 0 };
 const NORMAL: Style =
-    Style { rounds: &[Round { own: 8, replies: 3 }], blur: STEP / 2, competes: true };
+    Style { rounds: &[Round { own: 8, replies: 3 }], blur: STEP / 2, guile: FULL / 2 };
 const HARD: Style = Style {
-    rounds: &[
-        Round { own: 14, replies: 6 },
-        Round { own: 8, replies: 4 },
-        Round { own: 5, replies: 3 },
-    ],
-    blur: 2,
-    competes: true,
+    rounds: &[Round { own: 20, replies: 10 }, Round { own: 8, replies: 5 }],
+    blur: 4,
+    guile: FULL,
 };
 
 /// A move that the bot may play.
@@ -55,8 +52,9 @@ pub(crate) fn decide(game: &Gnaqush, search: &Search<'_>) -> Option<Decision> {
         Level::Normal => NORMAL,
         Level::Hard => HARD,
     };
-    let judge = Judge::new(game, style.competes);
-    let tree = Tree { judge: &judge, seat: game.to_move()?, stop: search.stop };
+    let seat = game.to_move()?;
+    let judge = Judge::new(game, seat, style.guile);
+    let tree = Tree { judge: &judge, seat, stop: search.stop };
     let mut rng = search.rng(0);
     let candidate = |(score, mv)| {
         let bias = rng.random_range(0..=style.blur);

@@ -8,7 +8,8 @@ use std::ops::Range;
 use benben_rules::gnaqush::{Gnaqush, Move};
 use benben_rules::{Game, Seat};
 
-use super::judge::{Judge, Score};
+use super::judge::Judge;
+use super::values::Score;
 
 /// Makes a win better, and a loss worse, for each round sooner that it comes.
 const HASTE: Score = 1_000;
