@@ -31,7 +31,7 @@ pub(crate) fn changed_options(setup: &Setup) -> impl Iterator<Item = String> {
 /// Whose move it is, or how the rules ended the game.
 pub(crate) fn state(position: &Position) -> String {
     match (position.to_move(), position.ending()) {
-        (Some(seat), _) => format!("To move: {}", position.seat_name(seat)),
+        (Some(seat), _) => format!("To move: {} (seat {seat})", position.seat_name(seat)),
         (None, ending) => {
             format!("{}: {}", winners(position, position.winners()), ending.unwrap_or_default())
         }

@@ -83,4 +83,8 @@ const OPTIONS: &[OptionSpec] = &[
     },
 ];
 
-const RECOMMENDED: &[Recommendation] = &[];
+const RECOMMENDED: &[Recommendation] = &[Recommendation {
+    players: 5,
+    options: &[("eyes", "outside")],
+    reason: "Otherwise four Black players can force a win by making both eyes inside the Eye.",
+}];

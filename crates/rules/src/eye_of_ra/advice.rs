@@ -45,7 +45,7 @@ impl fmt::Display for Shape {
 pub struct Advice {
     /// A sentence for a beginner.
     pub text: String,
-    /// The points that it is about.
+    /// The weak points that it is about.
     pub points: Points,
 }
 
@@ -115,10 +115,7 @@ impl EyeOfRa {
                 advice("You are in the Eye. Now the group needs two eyes.", Points::EMPTY)
             }
             ([], _) => advice("Climb to the Eye, and make two eyes on the way.", Points::EMPTY),
-            (eyes, _) => advice(
-                "One group needs two separate eyes, and has only one.",
-                eyes.iter().copied().collect(),
-            ),
+            _ => advice("One group needs two separate eyes, and has only one.", Points::EMPTY),
         }
     }
 
