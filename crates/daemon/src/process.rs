@@ -21,8 +21,8 @@ use crate::{control, logging};
 const HUB_PORT: u16 = 4747;
 const PLAYER_CONNECTIONS: u32 = 256;
 const HUB_CONNECTIONS: u32 = 2048;
-/// Time for the network to tell its peers that it is closing.
-const GOODBYE: Duration = Duration::from_millis(50);
+/// How long a task that is stuck, such as a name lookup, may hold up the exit.
+const LAST_TASKS: Duration = Duration::from_millis(100);
 
 /// What the command line says, over and above the config file.
 #[derive(Clone, Debug, Default)]
@@ -91,10 +91,9 @@ pub fn run(
     engine.run(&inputs, &lock);
     if lock.is_in_place() {
         let _ = std::fs::remove_file(&socket);
-        engine.close();
-        std::thread::sleep(GOODBYE);
+        runtime.block_on(engine.close().stop());
     }
-    runtime.shutdown_timeout(GOODBYE);
+    runtime.shutdown_timeout(LAST_TASKS);
     tracing::info!("stopped");
     Ok(())
 }

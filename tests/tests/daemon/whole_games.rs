@@ -139,6 +139,7 @@ fn exchanging_records_is_enough_to_play_a_game() {
     bo.json(&["join", &id]);
     post(&bo, &ada);
     ada.json(&["admit", "Bo"]);
+    bo.stop();
     post(&ada, &bo);
     post(&bo, &ada);
 

@@ -193,12 +193,14 @@ impl Engine {
         }
     }
 
-    pub(crate) fn close(mut self) {
+    /// Closes the store, and hands back the network to be stopped.
+    pub(crate) fn close(mut self) -> Network {
         self.settle();
         self.shelve_ended_games();
         if let Err(error) = self.store.close() {
             tracing::warn!("the next start will check the store: {error}");
         }
+        self.outbox.into_network()
     }
 }
 

@@ -1,13 +1,10 @@
 //! Everything that goes to the network, and what each request was for.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::BTreeMap;
 
 use benben_network::{Command, Network, RequestId, Responder};
 use benben_protocol::wire::{Request, Response};
 use benben_protocol::{GameId, Line, PlayerKey};
-
-/// Requests under way to one peer. More would pass its limit on streams, so they queue.
-const WINDOW: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Purpose {
@@ -22,18 +19,11 @@ pub(super) enum Purpose {
     Sync(GameId),
 }
 
-#[derive(Debug, Default)]
-struct Lane {
-    under_way: usize,
-    queue: VecDeque<Command>,
-}
-
 #[derive(Debug)]
 pub(super) struct Outbox {
     network: Network,
     requests_made: u64,
     unanswered: BTreeMap<RequestId, (PlayerKey, Purpose)>,
-    lanes: BTreeMap<PlayerKey, Lane>,
     /// Responses may hold entries, so they wait for the next commit.
     held: Vec<(Responder, Response)>,
 }
@@ -44,8 +34,11 @@ pub(super) fn refusal(why: &str) -> Response {
 
 impl Outbox {
     pub(super) fn new(network: Network) -> Self {
-        let (unanswered, lanes) = Default::default();
-        Self { network, requests_made: 0, unanswered, lanes, held: Vec::new() }
+        Self { network, requests_made: 0, unanswered: BTreeMap::new(), held: Vec::new() }
+    }
+
+    pub(super) fn into_network(self) -> Network {
+        self.network
     }
 
     pub(super) fn command(&self, command: Command) {
@@ -56,14 +49,7 @@ impl Outbox {
         self.requests_made += 1;
         let id = RequestId(self.requests_made);
         self.unanswered.insert(id, (peer, purpose));
-        let command = Command::Request(id, peer, request.to_bytes());
-        let lane = self.lanes.entry(peer).or_default();
-        if lane.under_way < WINDOW {
-            lane.under_way += 1;
-            self.network.send(command);
-        } else {
-            lane.queue.push_back(command);
-        }
+        self.network.send(Command::Request(id, peer, request.to_bytes()));
     }
 
     pub(super) fn is_asking(&self, peer: PlayerKey, purpose: Purpose) -> bool {
@@ -74,16 +60,9 @@ impl Outbox {
         self.unanswered.values().any(|(_, asked)| *asked == purpose)
     }
 
-    /// Says whom a request went to and why, and lets the next in its lane go.
+    /// Says whom a request went to and why.
     pub(super) fn answered(&mut self, id: RequestId) -> Option<(PlayerKey, Purpose)> {
-        let (peer, purpose) = self.unanswered.remove(&id)?;
-        let lane = self.lanes.get_mut(&peer)?;
-        match lane.queue.pop_front() {
-            Some(next) => self.network.send(next),
-            None if lane.under_way > 1 => lane.under_way -= 1,
-            None => drop(self.lanes.remove(&peer)),
-        }
-        Some((peer, purpose))
+        self.unanswered.remove(&id)
     }
 
     pub(super) fn respond(&mut self, responder: Responder, response: Response) {

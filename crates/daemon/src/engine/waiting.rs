@@ -11,6 +11,8 @@ use crate::control::{failure_line, line};
 
 pub(super) type Outcome<T> = Result<Reply<T>, Failure>;
 
+type Sequel<T> = Box<dyn FnOnce(&mut Engine) -> Outcome<T>>;
+
 pub(super) enum Reply<T> {
     Ready(T),
     Later(Wait<T>),
@@ -19,7 +21,7 @@ pub(super) enum Reply<T> {
 pub(super) struct Wait<T> {
     patience: Millis,
     until: Box<dyn Fn(&Engine) -> bool>,
-    then: Box<dyn FnOnce(&mut Engine) -> Outcome<T>>,
+    then: Sequel<T>,
 }
 
 /// Goes on with `then` once `until` holds or `patience` has run out, whichever is first.

@@ -10,6 +10,7 @@ use benben_protocol::table::Table;
 use benben_protocol::{GameId, Ledger, Status};
 
 use crate::engine::Engine;
+use crate::engine::waiting::Outcome;
 use crate::shelves::{Extras, storage_failure};
 
 impl Engine {
@@ -45,7 +46,7 @@ impl Engine {
         Ok(record::write(self.open(id)?.table.ledger(), chat))
     }
 
-    pub(super) fn import(&mut self, call: call::Import) -> Result<Imported, Failure> {
+    pub(super) fn import(&mut self, call: call::Import) -> Outcome<Imported> {
         let ledger = record::read(&call.record, Signatures::All)?;
         let (id, now) = (ledger.id(), self.now);
         let entries: Vec<_> = ledger.entries().cloned().collect();
@@ -53,9 +54,13 @@ impl Engine {
             Some(game) => game.table.import(now, entries),
             None => self.import_new(&ledger, entries)?,
         };
-        let status = self.open(id)?.status();
         self.commit()?;
-        Ok(Imported { id, added, status })
+        // The next export must hold what these entries call for, such as a Ready or a seal.
+        let may_sign = added > 0 && self.open(id)?.table.takes_part();
+        let signing = if may_sign { self.once_free_to_sign(id)? } else { ().into() };
+        signing.then(self, move |engine, ()| {
+            Ok(Imported { id, added, status: engine.open(id)?.status() }.into())
+        })
     }
 
     fn import_new(&mut self, ledger: &Ledger, entries: Vec<Verified>) -> Result<usize, Failure> {

@@ -129,8 +129,8 @@ impl Engine {
         self.forget_challenge(id);
         let joining = self.act(id, move |table, now| {
             applicants
-                .iter()
-                .try_for_each(|(applicant, wish)| table.join(now, applicant.clone(), *wish))
+                .into_iter()
+                .try_for_each(|(applicant, wish)| table.join(now, applicant, wish))
         });
         joining.inspect_err(|_| self.drop_unless_involved(id))?.then(self, move |engine, ()| {
             engine.bring_hubs(id);
@@ -198,7 +198,7 @@ impl Engine {
             (None, Some(name)) => guest(name)?,
             _ => return Err(usage("give either a bot's level or a guest's name")),
         };
-        self.act_and_show(id, move |table, now| table.join(now, applicant.clone(), wish))
+        self.act_and_show(id, move |table, now| table.join(now, applicant, wish))
     }
 
     pub(super) fn admit(&mut self, call: call::Admit) -> Outcome<GameView> {

@@ -19,6 +19,7 @@ use benben_store::{Batch, Shelf};
 use tokio::sync::oneshot;
 
 use super::Engine;
+use super::game::Game;
 use super::waiting::{Outcome, Reply, wait};
 use crate::shelves::{self, setting};
 
@@ -91,44 +92,42 @@ impl Engine {
         Ok(self.open(id)?.view(now))
     }
 
-    /// Has a table do something, and makes it durable. A table that is still asking its peers what
-    /// it has signed is given time to hear from them.
+    /// Has a table do something, and makes it durable.
     fn act(
         &mut self,
         id: GameId,
-        action: impl Fn(&mut Table, Now) -> Result<(), Refused> + 'static,
+        action: impl FnOnce(&mut Table, Now) -> Result<(), Refused> + 'static,
     ) -> Outcome<()> {
-        let attempt = move |engine: &mut Self| {
+        self.once_free_to_sign(id)?.then(self, move |engine, ()| {
             let now = engine.now;
             let game = engine.open(id)?;
             if game.extras.archived {
-                let message = format!(
-                    "that game is archived; `benben archive {} --undo` brings it back",
-                    id.short()
-                );
-                return Err(Failure::new(Code::REFUSED, message));
+                let undo = format!("`benben archive {} --undo` brings it back", id.short());
+                return Err(Failure::new(Code::REFUSED, format!("that game is archived; {undo}")));
             }
             let acted = action(&mut game.table, now);
             engine.commit()?;
-            Ok(acted?)
-        };
-        let is_asking = move |engine: &Self| {
-            engine
-                .games
-                .get(id)
-                .is_some_and(|game| game.table.check_caution() == Err(Refused::Asking))
-        };
-        self.open(id)?;
-        match is_asking(self) {
-            true => wait(CAUTION_PATIENCE, move |engine| !is_asking(engine), attempt),
-            false => attempt(self).map(Into::into),
+            Ok(acted?.into())
+        })
+    }
+
+    /// Gives a table that is asking its peers what it has signed time to hear from them.
+    fn once_free_to_sign(&mut self, id: GameId) -> Outcome<()> {
+        let is_asking = |game: &Game| game.table.check_caution() == Err(Refused::Asking);
+        if !is_asking(self.open(id)?) {
+            return Ok(().into());
         }
+        wait(
+            CAUTION_PATIENCE,
+            move |engine| !engine.games.get(id).is_some_and(is_asking),
+            |_| Ok(()),
+        )
     }
 
     fn act_and_show(
         &mut self,
         id: GameId,
-        action: impl Fn(&mut Table, Now) -> Result<(), Refused> + 'static,
+        action: impl FnOnce(&mut Table, Now) -> Result<(), Refused> + 'static,
     ) -> Outcome<GameView> {
         self.act(id, action)?.then(self, move |engine, ()| engine.show_once_delivered(id))
     }

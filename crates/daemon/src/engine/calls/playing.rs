@@ -111,9 +111,7 @@ impl Engine {
             None => ().into(),
             Some(text) => {
                 let (name, text) = (self.name.clone(), parse_text::<Text>(text, "that message")?);
-                self.act(id, move |table, now| {
-                    table.say(now, name.clone(), call.audience, text.clone())
-                })?
+                self.act(id, move |table, now| table.say(now, name, call.audience, text))?
             }
         };
         saying.then(self, move |engine, ()| {
