@@ -7,7 +7,7 @@
 use std::time::Duration;
 
 use benben_rules::eye_of_ra::{EyeOfRa, Move, Point};
-use benben_rules::{Game, Setup, SetupError};
+use benben_rules::{Game, Setup};
 use goban::rules::game::Game as Goban;
 use goban::rules::{CHINESE, GobanSizes, Move as GobanMove};
 use rand::rngs::SmallRng;
@@ -15,32 +15,37 @@ use rand::seq::IndexedRandom;
 use rand::{Rng, SeedableRng};
 use rustix::time::{ClockId, clock_gettime};
 
+use crate::Result;
+use crate::report::{Row, Unit};
+
+const PLAYERS: u8 = 5;
+const GAMES: u32 = 300;
+
 /// How a move is chosen.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Choosing {
+enum Choosing {
     /// List every legal move, and pick one.
     FromList,
     /// Try random points of the faces in play until one is accepted.
     ByTrial,
 }
 
-/// Moves for each second of CPU time.
-#[derive(Clone, Copy, Debug)]
-pub struct Rates {
-    /// Benben's.
-    pub benben: f64,
-    /// The `goban` crate's.
-    pub goban: f64,
+pub(crate) fn run() -> Result<Vec<Row>> {
+    let trying = measure("Eye of Ra, trying random points", Choosing::ByTrial)?;
+    keep_heap();
+    let at_best = measure("  with goban spared its page faults", Choosing::ByTrial)?;
+    let listing = measure("Eye of Ra, listing every legal move", Choosing::FromList)?;
+    Ok([trying, at_best, listing].map(|row| row.at_least(3.0)).into())
 }
 
-/// Plays `games` games on each side in turn, so that a busy machine slows both alike.
-pub fn measure(choosing: Choosing, players: u8, games: u32) -> Result<Rates, SetupError> {
-    let start = EyeOfRa::start(players, Setup::standard("eye-of-ra", players.into())?.options())?;
+/// Moves in each second of CPU time. The sides take turns, so a busy machine slows both alike.
+fn measure(what: &str, choosing: Choosing) -> Result<Row> {
+    let start = EyeOfRa::start(PLAYERS, Setup::standard("eye-of-ra", PLAYERS.into())?.options())?;
     let points: Vec<_> = start.variant().in_play().iter().collect();
     let coordinates: Vec<_> = points.iter().map(|point| (point.column(), point.row())).collect();
     let mut rng = SmallRng::seed_from_u64(1);
     let (mut ours, mut theirs, mut moves) = (Duration::ZERO, Duration::ZERO, 0.0);
-    for _ in 0..games {
+    for _ in 0..GAMES {
         let began = cpu_time();
         let length = play_benben(start.clone(), choosing, &points, &mut rng);
         let between = cpu_time();
@@ -49,14 +54,15 @@ pub fn measure(choosing: Choosing, players: u8, games: u32) -> Result<Rates, Set
         theirs += cpu_time() - between;
         moves += f64::from(length);
     }
-    Ok(Rates { benben: moves / ours.as_secs_f64(), goban: moves / theirs.as_secs_f64() })
+    let row = Row::new(what, Unit::PerSecond, moves / ours.as_secs_f64());
+    Ok(row.beside(moves / theirs.as_secs_f64()))
 }
 
 /// Makes glibc keep its heap between games, for the rest of this process, by freeing a large block.
 ///
 /// `goban` copies its board at every move, so in a fresh process much of its time goes on page
 /// faults. Measure in a fresh process first, and again after this to see it at its best.
-pub fn keep_heap() {
+fn keep_heap() {
     drop(std::hint::black_box(vec![1_u8; 24 << 20]));
 }
 

@@ -7,6 +7,9 @@ use std::path::Path;
 use std::process::Command;
 use std::{fs, io};
 
+use crate::Result;
+use crate::report::{Row, Unit};
+
 /// The commit that added the rules of Gnaqush.
 const FIRST_VERSION: &str = "f4ea798";
 const ROUNDS: usize = 3;
@@ -38,38 +41,32 @@ benben-rules.codegen-units = 1
 [workspace]
 "#;
 
-/// Nodes for each second of CPU time.
-#[derive(Clone, Copy, Debug)]
-pub struct Rates {
-    /// The rules in the checkout.
-    pub benben: f64,
-    /// The first working version.
-    pub first_version: f64,
-}
-
 /// Runs both versions in turn, and gives the best round of each. It fails if their counts differ.
-pub fn measure(checkout: &Path) -> io::Result<Rates> {
+pub(crate) fn run() -> Result<Vec<Row>> {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("../..");
     let (checkout, scratch) = (checkout.canonicalize()?, tempfile::tempdir()?);
     let (old, archive) = (scratch.path().join("old"), scratch.path().join("old.tar"));
     fs::create_dir(&old)?;
-    run(Command::new("git")
-        .current_dir(&checkout)
-        .args(["archive", FIRST_VERSION, "-o"])
-        .arg(&archive))?;
-    run(Command::new("tar").current_dir(&old).arg("-xf").arg(&archive))?;
+    output_of(
+        Command::new("git")
+            .current_dir(&checkout)
+            .args(["archive", FIRST_VERSION, "-o"])
+            .arg(&archive),
+    )?;
+    output_of(Command::new("tar").current_dir(&old).arg("-xf").arg(&archive))?;
 
     let mut now = build("perft-now", &checkout, &checkout, scratch.path())?;
     let mut first = build("perft-first", &old, &checkout, scratch.path())?;
-    let mut rates = Rates { benben: 0.0, first_version: 0.0 };
+    let (mut best, mut first_best) = (0.0, 0.0);
     for _ in 0..ROUNDS {
         let ((nodes, rate), (first_nodes, first_rate)) = (count(&mut now)?, count(&mut first)?);
         if nodes != first_nodes {
-            return Err(io::Error::other(format!("perft is {nodes}, and it was {first_nodes}")));
+            return Err(format!("perft is {nodes}, and it was {first_nodes}").into());
         }
-        rates.benben = rates.benben.max(rate);
-        rates.first_version = rates.first_version.max(first_rate);
+        best = rate.max(best);
+        first_best = first_rate.max(first_best);
     }
-    Ok(rates)
+    Ok(vec![Row::new("Gnaqush perft, nodes", Unit::PerSecond, best).beside(first_best)])
 }
 
 /// Builds the program against the rules in `source`, with the checkout's versions of libraries.
@@ -81,13 +78,13 @@ fn build(name: &str, source: &Path, checkout: &Path, scratch: &Path) -> io::Resu
     fs::write(package.join("Cargo.toml"), MANIFEST.replace("NAME", name).replace("RULES", &rules))?;
     fs::copy(checkout.join("Cargo.lock"), package.join("Cargo.lock"))?;
     let arguments = ["build", "--release", "--offline", "--target-dir"];
-    run(Command::new("cargo").current_dir(&package).args(arguments).arg(&target))?;
+    output_of(Command::new("cargo").current_dir(&package).args(arguments).arg(&target))?;
     Ok(Command::new(target.join("release").join(name)))
 }
 
 /// The nodes, and the nodes for each second.
 fn count(program: &mut Command) -> io::Result<(u64, f64)> {
-    let output = run(program)?;
+    let output = output_of(program)?;
     let numbers: Vec<u64> = output.split_whitespace().flat_map(str::parse).collect();
     match numbers[..] {
         [nodes, nanoseconds] => Ok((nodes, nodes as f64 * 1e9 / nanoseconds as f64)),
@@ -95,7 +92,7 @@ fn count(program: &mut Command) -> io::Result<(u64, f64)> {
     }
 }
 
-fn run(command: &mut Command) -> io::Result<String> {
+fn output_of(command: &mut Command) -> io::Result<String> {
     let output = command.output()?;
     if !output.status.success() {
         let why = String::from_utf8_lossy(&output.stderr);

@@ -1,1 +1,0 @@
-//! Benben's benchmarks, each beside a floor measured in the same run.
