@@ -1,5 +1,6 @@
 //! Keys as peer ids, and what kind of place an address is.
 
+use std::collections::BTreeSet;
 use std::net::IpAddr;
 
 use benben_protocol::{Blob, PlayerKey};
@@ -70,7 +71,8 @@ pub fn merge(known: &mut Vec<Multiaddr>, fresh: impl IntoIterator<Item = Multiad
     is_changed
 }
 
-pub(crate) fn ip(address: &Multiaddr) -> Option<IpAddr> {
+/// The number that an address begins with, unless it begins with a name.
+pub fn ip(address: &Multiaddr) -> Option<IpAddr> {
     match address.iter().next()? {
         Protocol::Ip4(ip) => Some(ip.into()),
         Protocol::Ip6(ip) => Some(IpAddr::from(ip).to_canonical()),
@@ -113,9 +115,31 @@ pub fn is_private(address: &Multiaddr) -> bool {
     ip(address).is_some() && !is_public(address)
 }
 
-/// Sorts addresses so that those which work from furthest away come first.
+/// Puts the most useful addresses first. The kinds take turns, so that a computer's many IPv6
+/// addresses or container networks do not crowd out the rest.
 pub(crate) fn sort(addresses: &mut [Multiaddr]) {
-    addresses.sort_by_cached_key(|found| (is_loopback(found), is_private(found), found.to_vec()));
+    let place = |address: &Multiaddr| (kind(address), ip(address));
+    let places = BTreeSet::from_iter(addresses.iter().map(place));
+    addresses.sort_by_cached_key(|address| {
+        let turn = places.range((kind(address), None)..place(address)).count();
+        (is_loopback(address), turn, kind(address), address.to_vec())
+    });
+}
+
+/// A private address is likelier to be a real LAN's in some ranges than in others.
+fn kind(address: &Multiaddr) -> u8 {
+    match (ip(address), is_public(address)) {
+        _ if is_relayed(address) => 0,
+        (None, _) | (Some(IpAddr::V4(_)), true) => 1,
+        (Some(IpAddr::V6(_)), true) => 3,
+        (Some(IpAddr::V4(ip)), false) => match ip.octets() {
+            [192, 168, ..] => 2,
+            [10, ..] => 4,
+            [127, ..] => 6,
+            _ => 5,
+        },
+        (Some(IpAddr::V6(_)), false) => 7,
+    }
 }
 
 /// The hub that a relayed address goes through.
@@ -151,6 +175,24 @@ mod tests {
         ] {
             assert_eq!(is_public(&address.parse().unwrap()), expected, "{address}");
         }
+    }
+
+    #[test]
+    fn each_kind_of_address_has_a_place_near_the_front() {
+        let expected = [
+            "/ip4/192.168.1.2",
+            "/ip6/2001:db8::1",
+            "/ip4/172.17.0.1",
+            "/ip6/2001:db8::2",
+            "/ip4/172.18.0.1",
+            "/ip6/2001:db8::3",
+            "/ip4/127.0.0.1",
+        ]
+        .map(|text| text.parse::<Multiaddr>().unwrap());
+        let mut addresses = expected.clone();
+        addresses.reverse();
+        sort(&mut addresses);
+        assert_eq!(addresses, expected);
     }
 
     #[test]

@@ -4,9 +4,10 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
 use libp2p::core::transport::ListenerId;
-use libp2p::swarm::{ConnectionId, DialError};
+use libp2p::swarm::ConnectionId;
 use libp2p::{Multiaddr, PeerId};
 
+use crate::Trouble;
 use crate::lane::Lane;
 
 /// How long the best lane is tried alone.
@@ -15,35 +16,6 @@ const HEAD_START: Duration = Duration::from_millis(250);
 const PATIENCE: u32 = 8;
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
-
-/// Why a dial failed, the most telling first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
-pub(crate) enum Failure {
-    #[error("it is blocked, or was dropped for sending bad messages")]
-    Denied,
-    #[error("another daemon answers at its last address")]
-    Stranger,
-    #[error("its computer answers, but no daemon listens there")]
-    Refused,
-    #[error("nothing answers at its addresses")]
-    Silent,
-    #[error("no address is known for it")]
-    Nowhere,
-}
-
-impl From<&DialError> for Failure {
-    fn from(error: &DialError) -> Self {
-        match error {
-            DialError::Denied { .. } => Self::Denied,
-            DialError::WrongPeerId { .. } | DialError::LocalPeerId { .. } => Self::Stranger,
-            // Each layer of the transport wraps the error, and not all of them give their source.
-            DialError::Transport(tries) if format!("{tries:?}").contains("ConnectionRefused") => {
-                Self::Refused
-            }
-            _ => Self::Silent,
-        }
-    }
-}
 
 #[derive(Debug)]
 pub(crate) struct Wanted {
@@ -58,7 +30,7 @@ pub(crate) struct Wanted {
     pub(crate) looked_up: Option<Instant>,
     /// The addresses of each dial under way.
     pub(crate) dials: HashMap<ConnectionId, (Lane, Vec<Multiaddr>)>,
-    pub(crate) failures: BTreeMap<Lane, Failure>,
+    pub(crate) failures: BTreeMap<Lane, Trouble>,
     /// When the present effort to reach it began.
     since: Instant,
     due: Option<Instant>,
@@ -81,11 +53,11 @@ impl Wanted {
 
     /// Why the peer cannot be reached, once every lane has had its try. QUIC gets no answer where
     /// TCP is refused, so it is not waited for.
-    pub(crate) fn verdict(&self, now: Instant) -> Option<Failure> {
-        let is_refused = self.failures.get(&Lane::Tcp) == Some(&Failure::Refused);
+    pub(crate) fn verdict(&self, now: Instant) -> Option<Trouble> {
+        let is_refused = self.failures.get(&Lane::Tcp) == Some(&Trouble::Refused);
         let mut awaited = Lane::ALL.into_iter().filter(|&lane| lane != Lane::Quic || !is_refused);
         // An address or a hub often comes just after the wish to connect.
-        let nowhere = (now >= self.since + HEAD_START).then_some(Failure::Nowhere);
+        let nowhere = (now >= self.since + HEAD_START).then_some(Trouble::Nowhere);
         let failure = self.failures.values().copied().min().or(nowhere)?;
         awaited.all(|lane| !self.is_hopeful(lane)).then_some(failure)
     }

@@ -18,9 +18,11 @@ mod message;
 mod requests;
 mod throttle;
 mod transport;
+mod trouble;
 
 pub use config::{Config, RelayLimits};
 pub use driver::{Network, start};
 pub use libp2p::Multiaddr;
 pub use listen::NetworkError;
 pub use message::{Command, Event, GossipId, Reach, RequestId, Responder, Route};
+pub use trouble::Trouble;

@@ -8,6 +8,8 @@ use benben_protocol::{PlayerKey, Topic};
 use libp2p::request_response::ResponseChannel;
 use libp2p::{Multiaddr, PeerId, gossipsub};
 
+use crate::Trouble;
+
 /// The caller's name for a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RequestId(pub u64);
@@ -80,7 +82,7 @@ pub enum Event {
     /// It is not any more, or it has restarted and [`Self::Connected`] follows.
     Disconnected(PlayerKey),
     /// Every way to a wanted peer has failed, for this reason. It is still tried.
-    Unreachable(PlayerKey, String),
+    Unreachable(PlayerKey, Trouble),
     /// A peer has appeared on the local network, or has gone from it.
     Nearby(PlayerKey, bool),
     /// A peer says that it can be found here.
@@ -107,7 +109,7 @@ pub struct Route {
 /// Where this daemon can be reached.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Reach {
-    /// On its own interfaces: public addresses first, and loopback last.
+    /// On its own interfaces: the most useful first, and loopback last.
     pub listening: Vec<Multiaddr>,
     /// From outside: announced, mapped by UPnP, or confirmed by a hub.
     pub external: Vec<Multiaddr>,

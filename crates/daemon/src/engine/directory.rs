@@ -151,9 +151,6 @@ impl Engine {
         if !listening.iter().all(address::is_loopback) {
             listening.retain(|own| !address::is_loopback(own));
         }
-        // A computer can have many IPv6 addresses, which must not crowd out the one on its LAN.
-        listening
-            .sort_by_key(|own| (own.to_string().starts_with("/ip6"), !address::is_public(own)));
         [reach.external.clone(), listening].concat()
     }
 }

@@ -52,6 +52,7 @@ impl Engine {
         addresses.insert(0, address.to_string());
         self.save_hubs(hubs, key)?;
         self.dial(key);
+        self.redial();
         self.bring_hubs_to_live_games();
         self.announce_to(key);
         self.commit()?;

@@ -140,13 +140,9 @@ impl Engine {
     }
 
     pub(super) fn answer_lobby(&self, from: PlayerKey) -> Response {
+        let all = self.lobby.own.values().chain(self.lobby.heard());
         Response::Lobby(match self.kept {
-            Some(_) => fit(self
-                .lobby
-                .own
-                .values()
-                .chain(self.lobby.heard())
-                .filter(|listing| listing.ticket.is_some())),
+            Some(_) => fit(all.filter(|listing| listing.ticket.is_some())),
             None => self.announcement(from),
         })
     }
@@ -222,9 +218,9 @@ impl Engine {
 /// As many listings as one message can carry.
 fn fit<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<Listing> {
     let mut room = MAX_MESSAGE_BYTES;
-    let fits = |listing: &Listing| {
+    let fits = |&listing: &&Listing| {
         let size = Request::Announce(vec![listing.clone()]).to_bytes().len();
         room.checked_sub(size).inspect(|&left| room = left).is_some()
     };
-    listings.cloned().filter(fits).take(MAX_LISTINGS).collect()
+    listings.filter(fits).take(MAX_LISTINGS).cloned().collect()
 }

@@ -3,13 +3,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use benben_api::Failure;
-use benben_network::{Command, Multiaddr, Reach, Route, address};
+use benben_network::{Command, Multiaddr, Reach, Route, Trouble, address};
 use benben_protocol::{GameId, PlayerKey};
 use benben_store::{Shelf, Store};
 
 use super::Engine;
 use crate::config::{Config, HubAddress};
 use crate::shelves::{self, setting};
+
+/// Failures come several a second at first, and two a minute in the end.
+const FAILURES_PER_INQUIRY: u32 = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
@@ -23,8 +26,8 @@ pub(super) struct Peer {
     pub(super) is_nearby: bool,
     pub(super) addresses: Vec<Multiaddr>,
     /// Why the last attempt to reach it failed.
-    pub(super) trouble: Option<String>,
-    pub(super) failures: u32,
+    pub(super) trouble: Option<Trouble>,
+    failures: u32,
     /// The games and searches that need it, and as what.
     pub(super) games: BTreeMap<GameId, Role>,
     /// As what it is being dialled.
@@ -72,7 +75,7 @@ impl Peers {
     /// Whether it is connected, or has yet to be tried.
     pub(super) fn is_in_reach(&self, key: PlayerKey) -> bool {
         self.get(key).is_some_and(|peer| {
-            peer.route.is_some() || (peer.wanted.is_some() && peer.failures == 0)
+            peer.route.is_some() || (peer.wanted.is_some() && peer.trouble.is_none())
         })
     }
 
@@ -88,11 +91,8 @@ impl Peers {
     fn chosen_addresses(&self, key: PlayerKey) -> Vec<Multiaddr> {
         let configured =
             self.configured_hubs.iter().filter(|hub| hub.0 == key).map(|hub| hub.1.clone());
-        configured
-            .chain(
-                self.added_hubs.get(&key).into_iter().flat_map(|texts| shelves::from_texts(texts)),
-            )
-            .collect()
+        let added = self.added_hubs.get(&key).map(|texts| shelves::from_texts(texts));
+        configured.chain(added.unwrap_or_default()).collect()
     }
 
     /// Where a peer may be, with what the owner typed first.
@@ -133,7 +133,7 @@ impl Engine {
         let role =
             role.filter(|&role| (role == Role::Hub || self.kept.is_none()) && key != self.me.key());
         let before = std::mem::replace(&mut peer.wanted, role);
-        if role < before && !(peer.is_nearby && before == Some(Role::Player)) {
+        if role < before {
             self.outbox.command(Command::Unwant(key));
         }
         if role.is_none() && peer.route.is_none() && !peer.is_nearby && peer.games.is_empty() {
@@ -168,12 +168,8 @@ impl Engine {
     pub(super) fn learn_addresses(&mut self, key: PlayerKey, fresh: Vec<Multiaddr>) {
         let Some(peer) = self.peers.known.get_mut(&key) else { return };
         if address::merge(&mut peer.addresses, fresh) && peer.wanted.is_some() {
-            shelves::put(
-                &mut self.batch,
-                Shelf::Addresses,
-                &key.0,
-                &shelves::to_texts(&peer.addresses),
-            );
+            let texts = shelves::to_texts(&peer.addresses);
+            shelves::put(&mut self.batch, Shelf::Addresses, &key.0, &texts);
             self.dial(key);
         }
     }
@@ -206,24 +202,27 @@ impl Engine {
         self.review_want(key);
     }
 
-    pub(super) fn handle_unreachable(&mut self, key: PlayerKey, why: String) {
+    pub(super) fn handle_unreachable(&mut self, key: PlayerKey, why: Trouble) {
         let Some(peer) = self.peers.known.get_mut(&key) else { return };
-        (peer.trouble, peer.failures) = (Some(why), peer.failures.saturating_add(1));
-        // The others may know where it has gone.
-        if peer.failures.is_power_of_two() || peer.failures.is_multiple_of(8) {
+        (peer.trouble, peer.failures) = (Some(why), peer.failures.wrapping_add(1));
+        // The others may know where it has gone. A hub's players tell it without being asked.
+        if peer.failures.is_multiple_of(FAILURES_PER_INQUIRY) && self.kept.is_none() {
             for id in peer.games.keys().copied().collect::<Vec<_>>() {
                 self.share_directory(id);
             }
         }
     }
 
+    /// Tries every absent peer now, because a person is waiting and old failures may be stale.
+    pub(super) fn redial(&mut self) {
+        self.peers.known.values_mut().for_each(|peer| peer.trouble = None);
+        self.outbox.command(Command::Redial);
+    }
+
     pub(super) fn handle_nearby(&mut self, key: PlayerKey, is_nearby: bool) {
         let peer = self.peers.known.entry(key).or_default();
         if std::mem::replace(&mut peer.is_nearby, is_nearby) != is_nearby && peer.route.is_some() {
             self.announce_to(key);
-        }
-        if !is_nearby && self.peers.get(key).is_none_or(|peer| peer.wanted.is_none()) {
-            self.outbox.command(Command::Unwant(key));
         }
         self.review_want(key);
     }

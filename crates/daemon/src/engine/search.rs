@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use benben_api::{Code, Failure};
-use benben_network::address;
+use benben_network::{Trouble, address};
 use benben_protocol::entry::{Body, Verified};
 use benben_protocol::table::Table;
 use benben_protocol::wire::{Request, Response};
@@ -11,6 +11,7 @@ use benben_protocol::{Approach, Blob, GameId, Millis, PlayerKey, Ticket, limits}
 
 use super::Engine;
 use super::chores::Chore;
+use super::doctor::NO_HUB_ADVICE;
 use super::outbox::Purpose;
 use super::peers::Role;
 use crate::shelves::Extras;
@@ -45,6 +46,7 @@ impl Engine {
                 self.review_want(key);
             }
             self.learn_from_ticket(&ticket);
+            self.redial();
         }
         self.searches.insert(id, Search { ticket, approach, until, kept_for, failure: None });
         self.review_searches();
@@ -149,17 +151,21 @@ impl Engine {
     pub(super) fn give_up_search(&mut self, ticket: &Ticket) -> Failure {
         let found = self.searches.get_mut(&ticket.game).and_then(|search| search.failure.take());
         let issuer = self.peers.get(ticket.issuer.key);
-        let why = match issuer {
-            Some(peer) if peer.route.is_some() => "it answers, but no longer offers this game",
-            _ => issuer.and_then(|peer| peer.trouble.as_deref()).unwrap_or("nothing answers"),
-        };
-        let advice = match issuer.filter(|peer| peer.route.is_none()) {
-            None => "Ask for a new ticket",
-            Some(peer) if self.seems_isolated(peer) => super::doctor::ISOLATION_ADVICE,
-            Some(_) if ticket.hubs.is_empty() => {
-                "Check that it is running. Across the internet, one of you needs a hub or a forwarded port"
+        let (why, advice) = match issuer {
+            Some(peer) if peer.route.is_some() => {
+                ("it answers, but no longer offers this game".to_owned(), "Ask for a new ticket")
             }
-            Some(_) => "No hub in the ticket gave the game either. Try again when one is back",
+            _ => {
+                let otherwise = match ticket.hubs.is_empty() {
+                    true => NO_HUB_ADVICE,
+                    false => {
+                        "No hub in the ticket gave the game either. Try again when one is back"
+                    }
+                };
+                let trouble = issuer.and_then(|peer| peer.trouble).unwrap_or(Trouble::Silent);
+                let isolation = issuer.and_then(|peer| self.isolation_advice(peer));
+                (trouble.to_string(), isolation.unwrap_or(otherwise))
+            }
         };
         let message =
             format!("cannot get the game from the daemon that wrote the ticket: {why}. {advice}");

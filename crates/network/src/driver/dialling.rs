@@ -8,7 +8,7 @@ use libp2p::{Multiaddr, PeerId};
 
 use super::Driver;
 use crate::lane::Lane;
-use crate::{Event, address};
+use crate::{Event, Trouble, address};
 
 impl Driver {
     /// One round: dials each lane that would be better than the peer's connection, if it has one.
@@ -79,15 +79,15 @@ impl Driver {
         if let Some(wanted) = self.dialer.get_mut(peer)
             && let Some((lane, _)) = wanted.dials.remove(&id)
         {
-            wanted.failures.insert(lane, error.into());
+            wanted.failures.insert(lane, Trouble::of(error));
         }
     }
 
     fn report_unreachable(&mut self, peer: PeerId, now: Instant) {
         let Some(wanted) = self.dialer.get(peer) else { return };
         let is_elsewhere = wanted.failures.contains_key(&Lane::Relay);
-        if let Some(failure) = wanted.verdict(now) {
-            self.tell(peer, |key| Event::Unreachable(key, failure.to_string()));
+        if let Some(trouble) = wanted.verdict(now) {
+            self.tell(peer, |key| Event::Unreachable(key, trouble));
         }
         if is_elsewhere {
             self.look_up(peer, now);
@@ -104,12 +104,10 @@ impl Driver {
         if self.hubs.contains(&peer) {
             // A hub keeps to the host that it was given, but may be reached there by another lane.
             let host = reached.and_then(|reached| reached.iter().next());
-            let same_host = addresses.iter().filter_map(|way| way.replace(0, |_| host.clone()));
-            let mut ways: Vec<_> = same_host.map(address::without_peer).collect();
-            let known = self.dialer.get(peer).map(|wanted| wanted.addresses.as_slice());
-            let known = known.unwrap_or_default();
-            ways.retain(|way| known.iter().all(|old| Lane::of(old) != Lane::of(way)));
-            return self.learn(peer, ways);
+            let is_other_lane =
+                |way: &&_| reached.is_some_and(|used| Lane::of(used) != Lane::of(way));
+            let ways = addresses.iter().filter(is_other_lane);
+            addresses = ways.filter_map(|way| way.replace(0, |_| host.clone())).collect();
         }
         let mut tidy = Vec::new();
         if address::merge(&mut tidy, addresses) {

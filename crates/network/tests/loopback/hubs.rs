@@ -2,7 +2,7 @@
 
 use std::net::TcpListener;
 
-use benben_network::{Command, Event, Multiaddr};
+use benben_network::{Command, Event, Multiaddr, Trouble};
 use benben_protocol::{Identity, Topic};
 
 use crate::node::{Node, QUIC, TCP, gossip_flows, hub, player};
@@ -77,7 +77,7 @@ fn a_hub_dials_no_private_address_of_a_player() {
 
     let hub = Node::new(9, hub(&[TCP]));
     hub.send(Command::Want(absent, vec![address.clone()]));
-    assert!(hub.unreachable(absent).contains("no address"));
+    assert_eq!(hub.unreachable(absent), Trouble::Nowhere);
     socket.set_nonblocking(true).unwrap();
     assert!(socket.accept().is_err());
 

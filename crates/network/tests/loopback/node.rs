@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use benben_network::{
     Command, Config, Event, GossipId, Multiaddr, Network, NetworkError, RelayLimits, RequestId,
-    Route, start,
+    Route, Trouble, start,
 };
 use benben_protocol::table::Relay;
 use benben_protocol::{Identity, PlayerKey, Topic};
@@ -132,7 +132,7 @@ impl Node {
 
     /// Why a wanted peer cannot be reached.
     #[track_caller]
-    pub(crate) fn unreachable(&self, peer: PlayerKey) -> String {
+    pub(crate) fn unreachable(&self, peer: PlayerKey) -> Trouble {
         match self.expect(|event| matches!(event, Event::Unreachable(key, _) if *key == peer)) {
             Event::Unreachable(_, reason) => reason,
             _ => unreachable!(),

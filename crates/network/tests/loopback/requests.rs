@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use benben_network::{Command, Config, Event, RequestId};
+use benben_network::{Command, Config, Event, RequestId, Trouble};
 
 use crate::node::{Node, QUIC, TCP, player};
 
@@ -68,7 +68,7 @@ fn a_ban_lasts_until_it_is_lifted_or_runs_out() {
     let (ann, bob) = pair(TCP);
     ann.send(Command::Ban(bob.key, None));
     bob.expect(|event| matches!(event, Event::Disconnected(_)));
-    assert!(ann.unreachable(bob.key).contains("blocked"));
+    assert_eq!(ann.unreachable(bob.key), Trouble::Denied);
     ann.send(Command::Unban(bob.key));
     ann.connected(&bob, |_| true);
     ann.ask(&bob);
@@ -96,11 +96,11 @@ fn an_unreachable_peer_is_explained() {
     let [ann, bob, cat] = [1, 2, 3].map(|seed| Node::new(seed, player(&[TCP, QUIC])));
     let (key, addresses) = (bob.key, bob.addresses.clone());
     ann.send(Command::Want(key, Vec::new()));
-    assert!(ann.unreachable(key).contains("no address"));
+    assert_eq!(ann.unreachable(key), Trouble::Nowhere);
     bob.stop();
     cat.send(Command::Want(key, addresses));
-    assert!(cat.unreachable(key).contains("no daemon listens"));
+    assert_eq!(cat.unreachable(key), Trouble::Refused);
     let dan = Node::new(4, player(&[TCP]));
     dan.send(Command::Want(key, cat.addresses.clone()));
-    assert!(dan.unreachable(key).contains("another daemon"));
+    assert_eq!(dan.unreachable(key), Trouble::Stranger);
 }
