@@ -21,6 +21,8 @@ pub enum Violation {
     Blamed(usize, Offence),
     #[error("fooled: honest computer {0} stored an invalid {1}")]
     Fooled(usize, &'static str),
+    #[error("leaked: an entry left honest computer {0} before it was durable there")]
+    Leaked(usize),
     #[error("hasty: honest computer {0} voted late after only {1:?}")]
     Hasty(usize, Millis),
     #[error("disagreement: computer {0} has {2:?}, and computer {1} has {3:?}")]
@@ -126,8 +128,15 @@ impl Audit {
         }
         let sealed = sealed(ledger, verdict).filter(|sealed| !self.sealed.contains(sealed));
         let winners = verdict.outcome.map(|outcome| outcome.winners).unwrap_or_default();
-        self.sealed
-            .extend(sealed.filter(|_| winners.iter().all(|seat| honest_owner(seat).is_some())));
+        // A seat can win before its resignation takes effect, but it has given up its say.
+        let has_resigned = |seat| {
+            let mut resignations =
+                self.signed.iter().filter(|(_, entry)| matches!(entry.body, Body::Resign(_)));
+            resignations.any(|(_, entry)| ledger.seat_of(entry.author) == Some(seat))
+        };
+        if winners.iter().all(|seat| honest_owner(seat).is_some() && !has_resigned(seat)) {
+            self.sealed.extend(sealed);
+        }
     }
 }
 

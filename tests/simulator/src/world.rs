@@ -204,6 +204,13 @@ impl World {
     }
 
     fn sync(&mut self, who: usize, unsynced: Unsynced) {
+        for entry in
+            unsynced.entries.iter().filter(|entry| !self.audit.born.contains_key(&entry.id()))
+        {
+            let author =
+                self.find(entry.author).filter(|&it| it != who && self.computers[it].is_honest);
+            self.audit.violation = self.audit.violation.take().or(author.map(Violation::Leaked));
+        }
         let computer = &mut self.computers[who];
         let Some(table) = &computer.table else { return };
         if computer.is_honest {
