@@ -1,6 +1,7 @@
 //! The `benben` command.
 
 mod args;
+mod caution;
 mod cli;
 mod commands;
 mod context;

@@ -7,6 +7,7 @@ use benben_protocol::record::{self, Signatures};
 use benben_protocol::{Ledger, limits};
 use walkdir::{DirEntry, WalkDir};
 
+use crate::args::looks_like_id;
 use crate::files;
 use crate::output::Output;
 use crate::render::{counted, joined};
@@ -52,7 +53,9 @@ pub(crate) struct GameOrFile {
 impl GameOrFile {
     /// The game in the record, if a file was named.
     pub(crate) fn record(&self) -> Result<Option<Ledger>, Failure> {
-        let is_file = |word: &&str| word.contains(['.', '/', '-']) || Path::new(word).is_file();
+        let is_file = |word: &&str| {
+            !looks_like_id(word) && (word.contains(['.', '/', '-']) || Path::new(word).is_file())
+        };
         let Some(path) = self.id.as_deref().filter(is_file) else { return Ok(None) };
         let ledger = record::read(&Source::at(Path::new(path)).read()?, Signatures::All);
         ledger.map(Some).map_err(|error| Failure::from(error).about(path))

@@ -13,6 +13,7 @@ mod demo;
 mod example_bot;
 mod keys;
 mod offline;
+mod prompts;
 mod records;
 mod release;
 mod service;

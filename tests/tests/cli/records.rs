@@ -57,11 +57,11 @@ fn a_game_is_played_by_file() {
     ok(&bob, &format!("join {}", text(&offered["ticket"])));
     send(&bob, &ann);
     send(&ann, &bob);
-    ok(&bob, "wait --ply 0");
     send(&bob, &ann);
     ok(&ann, "move b2-c3");
     send(&ann, &bob);
     ok(&bob, "resign --yes");
     send(&bob, &ann);
-    assert_eq!(ok(&ann, "show")["winners"], json!([0]));
+    send(&ann, &bob);
+    assert_eq!(ok(&bob, "show")["sealed_by"], json!([0, 1]));
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use benben_api::{Code, Failure, GameView, call, read_text};
 use benben_protocol::limits;
 
+use crate::args::looks_like_id;
 use crate::context::Context;
 use crate::exit::Outcome;
 use crate::{files, render};
@@ -53,7 +54,7 @@ impl Invitation {
     pub(super) fn read(&self) -> Result<String, Failure> {
         let text = self.words.join(" ");
         let path = Path::new(&text);
-        if files::is_stdio(path) || path.is_file() {
+        if files::is_stdio(path) || (path.is_file() && !looks_like_id(&text)) {
             return Ok(read_text(path, limits::TICKET_BYTES as u64)?);
         }
         Ok(text)

@@ -1,9 +1,9 @@
 //! `benben move`
 
-use benben_api::call::{self, Ask};
-use benben_api::{Code, Failure};
+use benben_api::{Code, Failure, call};
 
 use crate::args::split_id;
+use crate::caution::Caution;
 use crate::context::Context;
 use crate::exit::{Outcome, usage};
 use crate::render;
@@ -34,6 +34,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let (id, text) = id_and_move(&self.words)?;
+        self.caution.waive(context, id.as_deref())?;
         let play = |yes| {
             let play = call::Move {
                 id: id.clone(),
@@ -42,7 +43,7 @@ impl Args {
                 yes,
                 receipt: true,
             };
-            self.caution.sign(context, id.clone(), play)
+            context.call(play)
         };
         let game = match play(self.yes) {
             Err(failure)
@@ -54,28 +55,6 @@ impl Args {
             played => played,
         };
         context.out.result(&game?, render::game::whole)
-    }
-}
-
-#[derive(Debug, clap::Args)]
-pub(super) struct Caution {
-    /// Sign in a restored or copied home though no other player can be asked what it lacks
-    #[arg(long)]
-    force: bool,
-}
-
-impl Caution {
-    /// Makes a call that signs in a game.
-    pub(super) fn sign<C: Ask>(
-        &self,
-        context: &Context,
-        id: Option<String>,
-        call: C,
-    ) -> Result<C::Reply, Failure> {
-        if self.force {
-            context.call(call::Trust { id })?;
-        }
-        context.call(call)
     }
 }
 

@@ -3,6 +3,7 @@
 use benben_api::{Code, Failure, call, titled};
 
 use crate::args::GameId;
+use crate::caution::Caution;
 use crate::context::Context;
 use crate::exit::Outcome;
 use crate::render;
@@ -25,7 +26,7 @@ pub(crate) struct Args {
     #[arg(long)]
     seat: Option<String>,
     #[command(flatten)]
-    caution: super::play_move::Caution,
+    caution: Caution,
 }
 
 impl Args {
@@ -38,8 +39,8 @@ impl Args {
                 return Err(Failure::new(Code::NEEDS_CONFIRMATION, message).into());
             }
         }
-        let resign = call::Resign { id: self.game.id.clone(), seat: self.seat };
-        let game = self.caution.sign(context, self.game.id, resign)?;
+        self.caution.waive(context, self.game.id.as_deref())?;
+        let game = context.call(call::Resign { id: self.game.id, seat: self.seat })?;
         context.out.result(&game, render::game::brief)
     }
 }

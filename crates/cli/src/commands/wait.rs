@@ -39,7 +39,7 @@ impl Args {
         if !is_due(&game, self.ply) {
             let follower = Follower::new(context.home()?, daemon, Some(game.id.to_string()))?;
             let (sender, receiver) = mpsc::channel();
-            std::thread::spawn(move || sender.send(until_due(follower, self.ply)));
+            std::thread::spawn(move || sender.send(until_due(follower, self.ply)).ok());
             let timeout = self.timeout.unwrap_or(Duration::MAX);
             game = receiver.recv_timeout(timeout).map_err(|_| {
                 let waited = humantime::format_duration(timeout);

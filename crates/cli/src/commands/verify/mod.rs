@@ -22,7 +22,8 @@ use crate::records::{self, Source};
 const EXAMPLES: &str = "\
 Checks for --require:
   finished             The game has ended
-  proved, attested     Its result has that grade or a better one
+  proved, attested, claimed
+                       Its result has that grade or a better one
   sealed               Every player sealed the result
   witnessed            A witness sealed the result
   witness=KEY          That witness did

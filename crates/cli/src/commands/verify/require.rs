@@ -10,7 +10,7 @@ use crate::args::DEFAULT_PLAYERS;
 
 /// A fingerprint has 8, and a key that matches so few can be made in hours.
 const FEWEST_KEY_DIGITS: usize = 16;
-const CHECKS: &str = "the checks are finished, proved, attested, sealed, witnessed, witness=KEY, \
+const CHECKS: &str = "the checks are finished, proved, attested, claimed, sealed, witnessed, witness=KEY, \
     player=KEY, seat:SEAT=KEY, host=KEY, game=GAME, players=N, clock=SPEC, label=TEXT, \
     option:KEY=VALUE, no-bots, no-hints and no-opening";
 

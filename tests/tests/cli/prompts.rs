@@ -1,0 +1,56 @@
+//! The questions that commands ask on a terminal.
+
+use std::io::{BufRead, BufReader, Read, Write};
+use std::os::unix::net::UnixListener;
+
+use benben_tests::{Player, binary};
+use portable_pty::{CommandBuilder, PtySize, native_pty_system};
+use serde_json::json;
+
+use crate::support::hot_seat;
+
+/// Runs a command on a terminal, and answers its question. Gives its status and all that it showed.
+fn answer(player: &Player, command: &str, reply: &str) -> (u32, String) {
+    let terminal = native_pty_system().openpty(PtySize::default()).unwrap();
+    let mut builder = CommandBuilder::new(binary());
+    builder.arg(command);
+    builder.env("BENBEN_HOME", player.home().dir());
+    let mut child = terminal.slave.spawn_command(builder).unwrap();
+    drop(terminal.slave);
+    let mut screen = BufReader::new(terminal.master.try_clone_reader().unwrap());
+    let mut keyboard = terminal.master.take_writer().unwrap();
+    let mut shown = Vec::new();
+    while !shown.ends_with(b"[y/N]") && screen.read_until(b']', &mut shown).unwrap() > 0 {}
+    writeln!(keyboard, "{reply}").unwrap();
+    screen.read_to_end(&mut shown).unwrap();
+    (child.wait().unwrap().exit_code(), String::from_utf8(shown).unwrap())
+}
+
+#[test]
+fn resigning_takes_a_yes() {
+    let ann = Player::new("Ann");
+    let id = hot_seat(&ann, &["gnaqush"], 0);
+    assert_eq!(answer(&ann, "resign", "").0, 1);
+    assert_eq!(ann.game(&id).ended_by, None);
+    let (status, shown) = answer(&ann, "resign", "Y");
+    assert!(status == 0 && shown.contains("Ann resigned"), "{shown}");
+}
+
+#[test]
+fn an_older_daemon_is_restarted_on_a_yes() {
+    let ann = Player::new("Ann");
+    let lock = ann.home().lock().unwrap();
+    let socket = UnixListener::bind(ann.home().socket().unwrap()).unwrap();
+    let elder = std::thread::spawn(move || {
+        let (mut stream, _) = socket.accept().unwrap();
+        writeln!(stream, "{}", json!({ "api": 1, "version": "0.0.1", "pid": 0 })).unwrap();
+        let request = BufReader::new(&stream).lines().next().unwrap().unwrap();
+        writeln!(stream, "{}", json!({ "ok": null })).unwrap();
+        drop((socket, lock));
+        request
+    });
+    let (status, shown) = answer(&ann, "games", "y");
+    assert!(elder.join().unwrap().contains("\"stop\""));
+    assert!(status == 0 && shown.contains("0.0.1") && shown.contains("No games yet"), "{shown}");
+    assert!(ann.pid().is_some());
+}
