@@ -1,6 +1,7 @@
 //! The moves of a game, in columns.
 
 use benben_protocol::entry::Step;
+use benben_rules::SeatSet;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
@@ -23,8 +24,11 @@ impl MoveList<'_> {
     pub(crate) fn draw(&self, canvas: &mut Canvas, area: Rect) {
         let digits = text::width(&self.played.len().to_string()).max(2);
         let longest = self.played.iter().map(|played| text::width(name(played))).max();
-        let column = digits + longest.unwrap_or_default() + 6;
-        let across = usize::from((area.width + 1) / column).max(1);
+        let column = digits + longest.unwrap_or_default() + 7;
+        let across = usize::from((area.width + 2) / column).max(1);
+        // Where they fit, whole rounds go in a row, so that each player keeps to their columns.
+        let seats = self.played.iter().map(|played| played.seat).collect::<SeatSet>().len().max(2);
+        let across = if across > seats { across - across % seats } else { across };
         let current = self.shown.saturating_sub(1) / across;
         let first = text::first_in_view(current, self.played.len().div_ceil(across), area.height);
         let mut number = 0;

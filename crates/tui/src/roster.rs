@@ -2,7 +2,7 @@
 
 use benben_api::{GameView, Seated, span};
 use benben_protocol::{Clock, Millis};
-use benben_rules::Seat;
+use benben_rules::{Seat, SeatSet};
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
@@ -77,7 +77,8 @@ impl Roster<'_> {
             _ if seated.bot.is_some() && (seated.connected || self.live.is_none()) => {
                 ("bot", theme::QUIET)
             }
-            Some(_) if view.my_seats.contains(seat) => ("you", theme::ACCENT),
+            Some(_) if view.my_seats == SeatSet::only(seat) => ("you", theme::ACCENT),
+            Some(_) if view.my_seats.contains(seat) => ("here", theme::ACCENT),
             Some(world) if seated.name.is_some() => {
                 match seated.connected && world.connection != Connection::Down {
                     true => ("online", theme::GOOD),

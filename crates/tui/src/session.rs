@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 
-use benben_api::{Client, Code, Failure, Home, call};
+use benben_api::{Client, Code, Failure, GameView, Home, call};
 use ratatui::crossterm::event::{self, Event, MouseEventKind};
 use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
 use signal_hook::iterator::Signals;
@@ -15,7 +15,7 @@ use crate::app::App;
 use crate::link::Link;
 use crate::screens::Route;
 use crate::terminal::Console;
-use crate::world::Moment;
+use crate::world::{Moment, News};
 use crate::{Look, Start, offers};
 
 /// What wakes the loop.
@@ -45,33 +45,41 @@ pub fn run(
              `join`, `show`, `move` and `wait` play one; `benben --help` lists them all",
         ));
     }
-    let route = first_route(start, &launch)?;
+    let app = first_screen(start, look, &launch)?;
     let (inbox, inputs) = mpsc::channel();
     let link = Link::new(home, Arc::new(launch), inbox.clone());
     let shown = watch_signals(inbox.clone()).and_then(|()| {
         let console = Console::open(look)?;
         thread::spawn(move || read_terminal(&inbox));
-        Session { app: App::new(route, look, Moment::now()), console, link }.run(&inputs)
+        Session { app, console, link }.run(&inputs)
     });
     shown.map_err(|error| Failure::new(Code::REFUSED, format!("the screen has closed: {error}")))
 }
 
 /// Does what can fail before the terminal is taken, so that the reason is printed plainly.
-fn first_route(
+fn first_screen(
     start: Start,
+    look: Look,
     launch: &dyn Fn() -> Result<Client, Failure>,
-) -> Result<Route, Failure> {
+) -> Result<App, Failure> {
+    let app = |route| App::new(route, look, Moment::now());
+    let show = |id| launch()?.call(call::Show { id });
+    // The game is there from the first frame, so that keys typed ahead mean what they should.
+    let game = |view: GameView| {
+        let mut app = app(Route::Game(view.id));
+        app.act(News::Game(Box::new(view)).into());
+        app
+    };
     Ok(match start {
-        Start::Home => launch().map(|_| Route::Home)?,
+        Start::Home => launch().map(|_| app(Route::Home))?,
         Start::Play(new) => {
             let new = offers::against_bots(*new)?;
-            Route::Game(launch()?.call(new)?.id)
+            game(show(Some(launch()?.call(new)?.id.to_string()))?)
         }
-        Start::Open(id) => Route::Game(launch()?.call(call::Show { id })?.id),
-        Start::Learn(None) => Route::Courses,
-        Start::Learn(Some(about)) => Route::Learn(about),
-        Start::Review(id) => Route::Review(Box::new(launch()?.call(call::Show { id })?)),
-        Start::Record(view) => Route::Review(view),
+        Start::Open(id) => game(show(id)?),
+        Start::Learn(about) => app(about.map_or(Route::Courses, Route::Learn)),
+        Start::Review(id) => app(Route::Review(Box::new(show(id)?))),
+        Start::Record(view) => app(Route::Review(view)),
     })
 }
 

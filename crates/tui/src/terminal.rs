@@ -14,6 +14,8 @@ use ratatui::crossterm::terminal::{
 };
 use ratatui::crossterm::{cursor, execute};
 use ratatui::{Frame, Terminal};
+use signal_hook::consts::{SIGTSTP, SIGWINCH};
+use signal_hook::low_level::raise;
 
 use crate::Look;
 
@@ -36,6 +38,8 @@ impl Console {
             std::panic::set_hook(Box::new(move |panic| {
                 restore();
                 report(panic);
+                // If it was another thread's, this has the loop try to draw, and so end.
+                let _ = raise(SIGWINCH);
             }));
         });
         let terminal = Terminal::new(CrosstermBackend::new(BufWriter::new(io::stdout())))?;
@@ -68,7 +72,7 @@ impl Console {
     /// Stops the process, as Ctrl-Z does in a shell, and returns when it is continued.
     pub(crate) fn suspend(&mut self) -> io::Result<()> {
         restore();
-        signal_hook::low_level::raise(signal_hook::consts::SIGTSTP)?;
+        raise(SIGTSTP)?;
         self.take()
     }
 

@@ -45,8 +45,11 @@ impl Menu {
             question = text::wrap(&self.question, WIDTH, theme::PLAIN);
             question.push(Line::default());
         }
-        let inside =
-            super::frame(canvas, body, &self.title, WIDTH, question.len() + self.items.len());
+        let rows = question.len() + self.items.len();
+        // It stands low, so that the board that it asks about stays in view.
+        let height = body.height.min(rows.saturating_add(3).try_into().unwrap_or(u16::MAX));
+        let low = Rect { y: body.bottom() - height, height, ..body };
+        let inside = super::frame(canvas, low, &self.title, WIDTH, rows);
         let list = canvas.lines(inside, question);
         let names = self.items.iter().map(|item| text::width(&item.name)).max().unwrap_or_default();
         let first = text::first_in_view(self.selected, self.items.len(), list.height);

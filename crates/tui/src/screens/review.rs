@@ -1,6 +1,7 @@
 //! Stepping through a game, and trying other moves from any point.
 
 use benben_api::{Failure, GameView, call, titled};
+use benben_protocol::Status;
 use benben_protocol::entry::Step;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
@@ -29,9 +30,7 @@ pub(super) struct Review {
 }
 
 impl Review {
-    pub(super) fn new(mut view: GameView) -> Result<Self, Failure> {
-        // Nobody is on turn in a review, so the verdict names them all.
-        view.my_seats = Default::default();
+    pub(super) fn new(view: GameView) -> Result<Self, Failure> {
         let mut field = Playfield::new(view.setup()?.start())?;
         field.follow(&view.steps(), |_| Stance::default());
         let played = field.played().to_vec();
@@ -73,6 +72,16 @@ impl Review {
         Some(bind('b', "play on against the computer", offers::level_menu(question, &new)))
     }
 
+    fn verdict(&self) -> Vec<String> {
+        let headline = match self.view.grade {
+            None if self.view.position.status == Status::Playing => {
+                "The game is unfinished.".to_owned()
+            }
+            _ => self.view.headline(),
+        };
+        [headline].into_iter().chain(self.view.basis()).collect()
+    }
+
     fn place(&self) -> String {
         let count =
             |played: &[Played]| played.iter().filter_map(|played| played.step.as_move()).count();
@@ -104,8 +113,11 @@ impl Screen for Review {
                 keys::up_down("step, or ten at a time with PgUp and PgDn", Command::Step),
             ],
         };
-        let verdict = [self.view.headline()].into_iter().chain(self.view.basis());
-        keys.push(bind('v', "the whole verdict", Dialog::Page(Page::new("Verdict", verdict))));
+        keys.push(bind(
+            'v',
+            "the whole verdict",
+            Dialog::Page(Page::new("Verdict", self.verdict())),
+        ));
         keys.extend(self.play_on());
         keys.push(self.field.rules_key(world.look, offers::settings(&self.view)));
         keys
@@ -113,14 +125,14 @@ impl Screen for Review {
 
     fn draw(&self, world: &World, canvas: &mut Canvas, area: Rect) {
         let (panes, board) = (self.field.draw(canvas, area), self.field.board.as_ref());
-        let left = canvas.paragraph(panes.side, &self.view.headline(), theme::STRONG);
-        let left = canvas.paragraph(
-            left,
-            self.view.basis().first().map_or("", String::as_str),
-            theme::QUIET,
-        );
+        let verdict = self.verdict();
+        let mut left = panes.side;
+        for (line, style) in verdict.iter().zip([theme::STRONG, theme::QUIET]) {
+            left = canvas.paragraph(left, line, style);
+        }
         let to_move = self.field.position().to_move();
         let left = Roster { view: &self.view, board, to_move, live: None }.draw(canvas, left);
+        let left = canvas.skip(left);
         let left = canvas.lines(left, board.aside(left.width));
         let left = canvas.heading(left, &self.place());
         let list = match self.tried {

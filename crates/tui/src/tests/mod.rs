@@ -1,1 +1,9 @@
-//! Tests.
+//! The app, driven by keys and clicks, with the test in the daemon's place.
+
+mod boards;
+mod fit;
+mod game;
+mod home;
+mod learn;
+mod review;
+mod rig;

@@ -20,10 +20,11 @@ const LAST_INDEX: u16 = Point::SIDE as u16 - 1;
 const BLACK: u8 = 16;
 const WHITE: u8 = 231;
 const GRID: u8 = 94;
-const LEGAL: u8 = 22;
+const LEGAL: u8 = 58;
+const FAINT: u8 = 244;
 const ALARM: u8 = 88;
 /// The ground: out of play, within White's reach, above it, and in the Eye.
-const IDLE: u8 = 101;
+const IDLE: u8 = 240;
 const LOW: u8 = 137;
 const HIGH: u8 = 179;
 const EYE: u8 = 214;
@@ -98,7 +99,12 @@ pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Siz
         let (across, down) = (u16::from(point.column()), LAST_INDEX - u16::from(point.row()));
         (wood.x + 1 + across * scale.width, wood.y + down * scale.height)
     };
-    for point in Points::ALL.iter() {
+    // Neighbours share the columns between them. Going from the rim inwards keeps that symmetrical.
+    let mut inwards: Vec<_> = Points::ALL.iter().collect();
+    inwards.sort_by_key(|&point| {
+        (marks.alive.contains(point), marks.in_play.contains(point), point.line())
+    });
+    for point in inwards {
         let (x, y) = place(point);
         let (column, row) = (point.column(), point.row());
         let label = |is_here| if is_here { theme::ACCENT } else { theme::QUIET };
@@ -110,10 +116,10 @@ pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Siz
         );
         canvas.put(area.x, y, &format!("{:>2}", row + 1), label(row == cursor.row()));
 
-        // One column more than its share, so that the last point's ground reaches the edge.
         let corner = (x - scale.width / 2, y - scale.height / 2);
-        let cell = Rect::new(corner.0, corner.1, scale.width + 1, scale.height).intersection(wood);
-        canvas.tint(cell, theme::paint(GRID, ground(widget, &marks, point)));
+        let cell = Rect::new(corner.0, corner.1, scale.width | 1, scale.height).intersection(wood);
+        let ground = ground(widget, &marks, point);
+        canvas.tint(cell, theme::paint(if ground == IDLE { FAINT } else { GRID }, ground));
         canvas.target(cell, Gesture::Click(Spot { column, row }));
         if scale.height > 1 {
             draw_grid(canvas, point, (x, y), scale);
@@ -122,7 +128,8 @@ pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Siz
     for point in Points::ALL.iter() {
         let (x, y) = place(point);
         let (symbol, style) = symbol(widget, &marks, point, canvas.look, scale.height > 1);
-        if scale.height > 1 && widget.game.stones().at(point).is_some() {
+        // A gap in the grid sets off whatever is more than a crossing.
+        if scale.height > 1 && style != theme::PLAIN {
             canvas.put(x - 1, y, "   ", Style::new());
         }
         canvas.put(x, y, symbol, style);
@@ -155,10 +162,10 @@ fn ground(widget: &Widget, marks: &Marks, point: Point) -> u8 {
 /// The lines from a point to its neighbours in the west and the south.
 fn draw_grid(canvas: &mut Canvas, point: Point, (x, y): (u16, u16), scale: Size) {
     if point.column() > 0 {
-        canvas.put(x + 1 - scale.width, y, &"─".repeat((scale.width - 1).into()), ink(GRID));
+        canvas.put(x + 1 - scale.width, y, &"─".repeat((scale.width - 1).into()), theme::PLAIN);
     }
     if point.row() > 0 {
-        (1..scale.height).for_each(|down| canvas.put(x, y + down, "│", ink(GRID)));
+        (1..scale.height).for_each(|down| canvas.put(x, y + down, "│", theme::PLAIN));
     }
 }
 
@@ -176,12 +183,14 @@ fn symbol(
     match () {
         () if marks.weak.contains(point) => ("?", ink(ALARM).bold()),
         () if marks.eyes.contains(point) => ("e", ink(BLACK).bold()),
-        () if widget.legal.contains(point) => ("+", ink(LEGAL).bold()),
-        () if Points::EYE.contains(point) => ("*", ink(GRID)),
-        () if column == row => ("╱", ink(BLACK)),
-        () if u16::from(column + row) == LAST_INDEX => ("╲", ink(BLACK)),
-        () if has_grid && !look.ascii => (crossing(point), ink(GRID)),
-        () => ("·", ink(GRID)),
+        () if widget.legal.contains(point) => {
+            ("+", if has_grid { ink(LEGAL).bold() } else { ink(LEGAL) })
+        }
+        () if Points::EYE.contains(point) => ("*", theme::PLAIN),
+        () if column == row => ("╱", theme::PLAIN),
+        () if u16::from(column + row) == LAST_INDEX => ("╲", theme::PLAIN),
+        () if has_grid && !look.ascii => (crossing(point), theme::PLAIN),
+        () => ("·", theme::PLAIN),
     }
 }
 

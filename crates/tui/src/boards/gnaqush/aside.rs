@@ -8,7 +8,7 @@ use super::{Widget, draw};
 use crate::canvas::heading;
 use crate::{text, theme};
 
-const LEFT: u16 = 17;
+const LEFT: u16 = 19;
 /// Rows kept for the stack, so that the column does not jump as the cursor moves.
 const ROWS: usize = 4;
 /// Turns for each seat before a draw, from which it is worth a warning.
@@ -18,7 +18,7 @@ pub(super) fn lines(widget: &Widget, width: u16) -> Vec<Line<'static>> {
     let game = &widget.game;
     let is_idle = game.stack(widget.cursor).is_empty();
     let square = widget.held.filter(|_| is_idle).unwrap_or(widget.cursor);
-    let mut left = vec![heading("To Nirvana", LEFT - 1)];
+    let mut left = vec![heading("To Nirvana", LEFT - 2)];
     left.extend(game.active().iter().map(|seat| way(game, seat)));
     let mut right = vec![heading(&format!("Stack on {square}"), width.saturating_sub(LEFT))];
     right.extend(side_view(game, square));
@@ -44,9 +44,9 @@ fn way(game: &Gnaqush, seat: Seat) -> Line<'static> {
     let (done, needed) = (game.nirvana(seat), game.variant().nirvana);
     Line::from(vec![
         draw::chip(Piece { seat, pips: 1 }),
-        Span::raw(format!(" {done}/{needed} ")),
-        Span::styled("★".repeat(done.into()), theme::WARNING),
-        Span::raw(sizes.iter().map(u8::to_string).collect::<String>()),
+        Span::styled(" ★".repeat(done.into()), theme::WARNING),
+        Span::raw(sizes.iter().map(|pips| format!(" {pips}")).collect::<String>()),
+        Span::styled(format!(" {done}/{needed}"), theme::QUIET),
     ])
 }
 
@@ -61,7 +61,7 @@ fn side_view(game: &Gnaqush, square: Square) -> Vec<Line<'static>> {
         let piece = stack.get(level)?;
         let pips = vec![draw::shape(piece.seat); piece.pips.into()].join(" ");
         let margin = " ".repeat(Piece::LARGEST.saturating_sub(piece.pips).into());
-        let state = if stack.is_locked(level) { " locked" } else { "" };
+        let state = if stack.is_locked(level) { "locked" } else { "" };
         Some(Line::from(vec![
             Span::styled(format!("{level:<2}{margin}"), theme::QUIET),
             Span::styled(format!(" {pips} "), draw::owner_style(piece.seat)),

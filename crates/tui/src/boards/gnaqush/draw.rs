@@ -3,7 +3,7 @@
 use benben_rules::gnaqush::{Gnaqush, Piece, Square, Squares};
 use benben_rules::{Game, Seat};
 use ratatui::layout::{Rect, Size};
-use ratatui::style::Style;
+use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 
 use super::Widget;
@@ -17,14 +17,15 @@ pub(super) const SCALES: [Size; 4] =
 const MARGIN: u16 = 3;
 
 const SHAPES: [&str; 4] = ["▲", "●", "■", "◆"];
-const OWNERS: [Style; 4] = [paint(231, 160), paint(231, 26), paint(231, 22), paint(231, 90)];
+const OWNERS: [u8; 4] = [160, 26, 22, 90];
+const WHITE: u8 = 231;
 const INK: u8 = 16;
 /// Each kind of ground, on a light square and on a dark one.
 const PLAIN: [u8; 2] = [223, 180];
 const REACHABLE: [u8; 2] = [157, 114];
 const LAST: [u8; 2] = [228, 185];
 const POINTED: [u8; 2] = [153, 117];
-const CHOSEN: [u8; 2] = [231, 231];
+const CHOSEN: [u8; 2] = [WHITE; 2];
 const BLOCKER: Style = paint(243, 239);
 
 pub(super) fn size(scale: Size) -> Size {
@@ -35,8 +36,13 @@ pub(super) fn shape(seat: Seat) -> &'static str {
     SHAPES[seat.index() % SHAPES.len()]
 }
 
+fn owner_ink(seat: Seat) -> Style {
+    Style::new().fg(Color::Indexed(OWNERS[seat.index() % OWNERS.len()]))
+}
+
+/// A block in a seat's colour. It is reversed, so that it is still a block with no colour.
 pub(super) fn owner_style(seat: Seat) -> Style {
-    OWNERS[seat.index() % OWNERS.len()].bold()
+    owner_ink(seat).bg(Color::Indexed(WHITE)).reversed()
 }
 
 /// A piece in three columns.
@@ -114,7 +120,7 @@ fn draw_square(widget: &Widget, marks: &Marks, square: Square, canvas: &mut Canv
     let (ground, brackets) = match () {
         () if widget.held == Some(square) => (CHOSEN, Some(["{", "}"])),
         () if marks.pointed.contains(square) => (POINTED, Some(["<", ">"])),
-        () if marks.reachable.contains(square) => (REACHABLE, None),
+        () if marks.reachable.contains(square) => (REACHABLE, hop.map(|_| ["(", ")"])),
         () if hop.is_some() => (LAST, Some(["(", ")"])),
         () => (PLAIN, None),
     };
@@ -132,40 +138,44 @@ fn draw_square(widget: &Widget, marks: &Marks, square: Square, canvas: &mut Canv
     } else if stack.is_empty() {
         let is_corner = |seat| game.home(seat) == square || game.goal(seat) == square;
         let mark = match hop {
-            Some(hop) if hop > 0 => hop.to_string(),
-            _ if marks.reachable.contains(square) => "•".to_owned(),
+            Some(hop) if hop > 0 && marks.route.len() > 2 => hop.to_string(),
+            _ if marks.reachable.contains(square) => "+".to_owned(),
             _ if game.active().iter().any(is_corner) => "★".to_owned(),
-            _ => String::new(),
+            _ if canvas.look.colour => String::new(),
+            _ => "·".to_owned(),
         };
-        let is_plain_step = marks.route.len() == 2 && hop == Some(1) && widget.held.is_some();
-        canvas.put(centre, top, if is_plain_step { "•" } else { &mark }, ink);
+
+        canvas.put(centre, top, &mark, ink);
     } else {
         draw_stack(game, square, canvas, Rect { y: top, height: shown, ..cell });
         if marks.reachable.contains(square) {
-            canvas.put(centre - 2, top, "•", ink);
-            canvas.put(centre + 2, top, "•", ink);
+            canvas.put(centre - 2, top, "+", ink);
+            canvas.put(centre + 2, top, "+", ink);
         }
     }
     if let Some([open, close]) = if square == widget.cursor { Some(["[", "]"]) } else { brackets } {
-        let ink = if game.blockers().contains(square) { paint(231, 239).bold() } else { ink };
+        let ink = if game.blockers().contains(square) { paint(WHITE, 239).bold() } else { ink };
         canvas.put(centre - 2, top, open, ink);
         canvas.put(centre + 2, top, close, ink);
     }
 }
 
-/// Draws from the top down. The last row speaks for all the pieces that do not fit.
+/// Draws from the top down. Only the top piece is a block, so that stacks on neighbouring ranks do
+/// not run together. The last row gives the height, and speaks for the pieces that do not fit.
 fn draw_stack(game: &Gnaqush, square: Square, canvas: &mut Canvas, area: Rect) {
     let (stack, centre, ink) = (game.stack(square), area.x + area.width / 2, Style::new().bold());
     for (row, level) in area.rows().zip((1..=stack.height()).rev()) {
         let is_last = row.bottom() == area.bottom();
-        if let Some(piece) = stack.get(level).map(chip) {
-            canvas.put(centre - 1, row.y, &piece.content, piece.style);
+        if let Some(piece) = stack.get(level) {
+            let style =
+                if row.y == area.y { owner_style(piece.seat) } else { owner_ink(piece.seat) };
+            canvas.put(centre - 1, row.y, &chip(piece).content, style);
         }
         let lowest = if is_last { 1 } else { level };
         if (lowest..=level).any(|level| stack.is_locked(level)) {
             canvas.put(centre - 2, row.y, "×", ink);
         }
-        if is_last && level > 1 {
+        if is_last && stack.height() > 1 {
             let height = char::from_digit(stack.height().into(), 10).unwrap_or('+');
             canvas.put(centre + 2, row.y, &height.to_string(), ink);
         }

@@ -7,12 +7,13 @@ use benben_rules::{Game, Seat};
 
 use super::{Widget, draw};
 
-pub(super) const LEGEND: [&str; 2] = [
+pub(super) const LEGEND: [&str; 3] = [
     "On the board, a piece shows its owner's shape once for each pip: ▲ is a 1 and ▲▲▲ is a 3. \
-     A stack is drawn from the top down, and a digit gives its height when it does not fit.",
-    "[ ] is the cursor, { } what you have picked up, • where it can go, ( ) the last move with its \
+     A stack is drawn from the top down, and a digit gives its height.",
+    "[ ] is the cursor, { } what you have picked up, + where it can go, ( ) the last move with its \
      hops numbered, < > a hint or a square named in chat, × a locked piece, ★ a home or a goal, \
      and ░ a blocker.",
+    "Beside the board, each player's pieces are listed by size, with a ★ for each in Nirvana.",
 ];
 
 fn pieces(game: &Gnaqush, square: Square, levels: Levels) -> Vec<Piece> {
@@ -88,7 +89,7 @@ pub(super) fn prompt(widget: &Widget) -> String {
     };
     let (home, goal) = (game.home(seat), game.goal(seat));
     let next = match (widget.held, &widget.planned_route()[..]) {
-        (Some(from), []) => return format!("Choose a square marked • for {from} to go to."),
+        (Some(from), []) => return format!("Choose a square marked + for {from} to go to."),
         (Some(from), route) => return plan(game, from, at, route),
         _ if game.is_choosing() => format!("Press Enter to choose which piece on {goal} ascends."),
         _ if widget.legal == [Move::Pass] => "You have no move, so press p to pass.".to_owned(),

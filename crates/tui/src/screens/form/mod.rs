@@ -155,7 +155,7 @@ fn explain(canvas: &mut Canvas, area: Rect, field: &Field) {
     let mut left = canvas.skip(left);
     for (value, help) in field.choices.iter().filter(|(_, help)| !help.is_empty()) {
         let style = if *value == field.value { theme::ACCENT } else { theme::QUIET };
-        let rest = canvas.paragraph(left, &format!("{value}: {help}"), style);
+        let rest = canvas.lines(left, text::hang(&format!("{value}: {help}"), left.width, style));
         canvas.target(Rect { height: rest.y - left.y, ..left }, field.answer(value.clone()));
         left = rest;
     }

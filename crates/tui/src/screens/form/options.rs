@@ -12,12 +12,13 @@ pub(super) fn ask(sheet: &mut Sheet, about: &About, players: u8) -> Vec<(String,
     let preset = offers::recommended(about, players).filter(|preset| {
         let terms: Vec<_> =
             preset.options.iter().map(|(key, value)| format!("{key}={value}")).collect();
+        let terms = if terms.is_empty() { "as written".to_owned() } else { terms.join(", ") };
         let choices = [
-            (RECOMMENDED, format!("{}. {}", terms.join(", "), preset.reason)),
+            (RECOMMENDED, format!("{terms}. {}", preset.reason)),
             ("as written", "the authors' own rules".to_owned()),
         ];
         let help = "Where the options below start from. The recommended ones make a close game.";
-        !terms.is_empty() && sheet.ask(Field::new("Rules", help, choices)) == RECOMMENDED
+        sheet.ask(Field::new("Rules", help, choices)) == RECOMMENDED
     });
     let one = |spec: &OptionSpec| {
         let advised =

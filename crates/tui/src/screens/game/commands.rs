@@ -2,6 +2,7 @@
 
 use benben_api::view::OpenGame;
 use benben_api::{ProposalKind, ProposalView, call};
+use benben_protocol::table::Refused;
 use benben_protocol::{Millis, Status};
 
 use super::{Live, barred, chat};
@@ -49,6 +50,11 @@ pub(super) fn unanswered<'a>(live: Live<'a>) -> Option<&'a ProposalView> {
             && proposal.waiting_on.iter().any(|seat| live.view.my_seats.contains(seat))
     };
     live.view.proposals.iter().find(is_mine)
+}
+
+/// Whether the daemon signs no move here until it has the player's word.
+pub(super) fn is_doubtful(live: Live) -> bool {
+    live.view.warnings.iter().any(|warning| warning.contains(&Refused::Doubtful.to_string()))
 }
 
 /// The challenge that follows on from this game.
@@ -99,6 +105,14 @@ fn playing(live: Live) -> Vec<Binding> {
             .as_ref()
             .map(|_| bind('P', "ask to pause the clock", propose(ProposalKind::Pause))),
     );
+    if is_doubtful(live) {
+        let question = "If you moved in this game after the copy was made, another move now would \
+                        sign twice, and the record would say so.";
+        let trust = Action::send(call::Trust { id: live.id() });
+        let confirm =
+            Dialog::confirm("Trust this copy?", question, "I have not moved since", trust);
+        keys.push(bind('T', "trust this copy", confirm));
+    }
     if let Some(late) = late(live) {
         let question = format!(
             "{late} is out of time on this computer's clock. The record will say that it is your word."

@@ -19,7 +19,7 @@ const LISTS: u16 = 5;
 pub(super) fn draw(live: Live, canvas: &mut Canvas, area: Rect) {
     let Live { world, view, field } = live;
     let (panes, board) = (field.draw(canvas, area), field.board.as_ref());
-    let is_roomy = panes.side.height >= 26;
+    let is_roomy = usize::from(panes.side.height) >= 16 + view.players.len();
     let gap = |canvas: &mut Canvas, left| if is_roomy { canvas.skip(left) } else { left };
 
     let top = Rect { height: panes.side.height.saturating_sub(LISTS), ..panes.side };
@@ -83,6 +83,11 @@ fn urgent(live: Live) -> Option<String> {
             view.proposal_line(proposal)
         ));
     }
+    if commands::is_doubtful(live) {
+        return Some(
+            "Wait for another player to connect, or press T to trust this copy.".to_owned(),
+        );
+    }
     if view.contestable {
         return Some(
             "You were called late while your own clock had time. Move to contest it.".to_owned(),
@@ -107,6 +112,9 @@ fn urgent(live: Live) -> Option<String> {
 
 fn calm(live: Live) -> String {
     match live.view.position.to_move {
+        Some(_) if live.field.played().len() < live.view.players.len() => {
+            format!("{} Press r for the rules.", live.field.board.prompt()).trim().to_owned()
+        }
         Some(_) => live.field.board.prompt(),
         None => live.view.basis().first().cloned().unwrap_or_default(),
     }

@@ -3,7 +3,7 @@
 mod rows;
 
 use benben_api::call;
-use ratatui::layout::Rect;
+use ratatui::layout::{Constraint, Rect};
 use ratatui::text::{Line, Span};
 
 use super::{Command, Route, Screen};
@@ -59,6 +59,19 @@ fn line(row: &Row<'_>, is_selected: bool, width: u16) -> Line<'static> {
     [Span::raw(format!("{mark} "))].into_iter().chain(spans).map(plain).collect()
 }
 
+/// A pyramid with its capstone, if the list leaves room.
+fn emblem(canvas: &mut Canvas, area: Rect) {
+    let course = |stones: usize| {
+        let style = if stones == 1 { theme::WARNING } else { theme::QUIET };
+        Line::styled(vec!["▲"; stones].join(" "), style).centered()
+    };
+    let motto = Line::styled("Board games with friends, and no server", theme::QUIET).centered();
+    let lines: Vec<_> = (1..=4).map(course).chain([motto]).collect();
+    if usize::from(area.height) >= lines.len() {
+        canvas.lines(area.centered_vertically(Constraint::Length(lines.len() as u16)), lines);
+    }
+}
+
 impl Screen for Home {
     fn title(&self, world: &World) -> String {
         world.name.as_ref().map_or("Home".to_owned(), |name| format!("Home · {name}"))
@@ -112,6 +125,8 @@ impl Screen for Home {
         if first + usize::from(body.height) < lines.len() {
             canvas.put(body.x + 2, body.bottom(), "↓ more", theme::QUIET);
         }
+        let used = (lines.len() + 1).min(body.height.into()) as u16;
+        emblem(canvas, Rect { y: body.y + used, height: body.height - used, ..body });
         let detail = rows.get(selected).map_or("", |row| &row.detail);
         chrome::message(canvas, message, world, detail, theme::PLAIN);
     }

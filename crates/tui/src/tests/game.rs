@@ -1,0 +1,163 @@
+//! All that surrounds the board in a game.
+
+use std::time::Duration;
+
+use benben_api::{Event, GameView};
+use benben_protocol::Status;
+use benben_protocol::table::{Delivery, Refused};
+use benben_rules::SeatSet;
+use insta::assert_snapshot;
+use serde_json::json;
+
+use super::rig::{CLIMB, Rig, WIN, game, key, listing, said, sent};
+use crate::world::News;
+
+fn waiting_room() -> GameView {
+    let mut view = game("gnaqush 3 suction=on", 0, "");
+    (view.position.status, view.position.to_move, view.hosting) = (Status::Open, None, true);
+    view.players[1..].iter_mut().for_each(|seated| (seated.name, seated.key) = (None, None));
+    view.waiting = sent(json!([{ "key": key(1), "name": "Bo", "words": "amber fox river" }]));
+    view
+}
+
+#[test]
+fn the_waiting_room_shows_the_ticket_and_who_knocks() {
+    let view = waiting_room();
+    let mut rig = Rig::at(&view);
+    let ticket = format!("benben1{}", "abcdefghij".repeat(12));
+    let warnings = ["this ticket works only on your local network"];
+    let both = json!({ "id": view.id, "ticket": ticket, "watch_ticket": "", "warnings": warnings });
+    assert_snapshot!(rig.act(News::Tickets(sent(both))).screen());
+    let call = rig.press("a").click("Turn them away").call("admit");
+    assert_eq!((&call["who"], &call["refuse"]), (&json!(key(1)), &json!(true)));
+    assert_eq!(rig.press("a\n").call("admit")["refuse"], false);
+}
+
+#[test]
+fn a_game_that_starts_with_fewer_seats_gets_the_right_board() {
+    Rig::at(&waiting_room()).update(&game("gnaqush 2", 0, "")).sees("pieces to h8").lacks("■");
+}
+
+#[test]
+fn players_clocks_delivery_and_chat_are_in_view() {
+    let mut view = game("eye-of-ra 2 clock=5m+3s", 0, &format!("{CLIMB} K9"));
+    view.delivery = Some(Delivery::Local);
+    view.players[1].connected = false;
+    let mut rig = Rig::at(&view);
+    rig.act(said(&view, 1, "table", "I have to go, but I will be back after dinner"));
+    assert_snapshot!(rig.pass_time(Duration::from_secs(65)).screen());
+}
+
+#[test]
+fn a_clock_wakes_the_screen_only_while_it_runs_and_warns_before_its_end() {
+    assert_eq!(Rig::at(&game("gnaqush 2", 0, "")).wake_in(), None);
+    let mut rig = Rig::at(&game("gnaqush 2 clock=1m/move", 0, ""));
+    rig.pass_time(Duration::from_millis(40_300)).sees("0:20").lacks("!");
+    assert_eq!(rig.wake_in(), Some(Duration::from_millis(700)));
+    rig.pass_time(Duration::from_secs(10)).sees("!0:10").sees("You have 0:10 left");
+    assert_eq!(rig.pass_time(Duration::from_secs(10)).wake_in(), None);
+}
+
+#[test]
+fn another_player_can_be_called_late_only_once_their_time_is_out() {
+    let mut rig = Rig::at(&game("gnaqush 2 clock=1m/move", 1, ""));
+    assert!(rig.press("Ly").calls().is_empty());
+    rig.pass_time(Duration::from_secs(60)).sees("Ann is out of time").press("Ly").call("claim");
+}
+
+#[test]
+fn resigning_and_a_losing_pass_are_confirmed() {
+    let mut rig = Rig::at(&game("eye-of-ra 2", 0, "K4 K3"));
+    for keys in ["R\n", "Rn", "R␛", "p\n", ":pass\n\n"] {
+        assert!(rig.press(keys).calls().is_empty(), "{keys}");
+    }
+    rig.press("p").sees("Passing now loses the game.");
+    assert_eq!(rig.press("y").call("move")["yes"], true);
+    rig.press("Ry").call("resign");
+
+    let call = Rig::at(&game("eye-of-ra 2", 1, "K4")).press("p").call("move");
+    assert_eq!((&call["text"], &call["yes"]), (&json!("pass"), &json!(false)));
+}
+
+#[test]
+fn nothing_is_sent_out_of_turn_or_by_a_watcher() {
+    let mut view = game("eye-of-ra 2", 1, "");
+    assert!(Rig::at(&view).press("\n").sees("not your turn: Ann").calls().is_empty());
+    (view.my_seat, view.my_seats) = (None, SeatSet::EMPTY);
+    let mut rig = Rig::at(&view);
+    assert!(rig.press("\n").sees("You are watching").press("Ry").calls().is_empty());
+    assert_eq!(rig.press("chello\n").call("chat")["audience"], "watchers");
+}
+
+#[test]
+fn a_proposal_is_put_to_the_player_who_must_answer() {
+    let mut view = game("gnaqush 2", 1, "b2-c3");
+    view.proposals = sent(json!([
+        { "kind": "takeback", "ply": 0, "agreed": [0], "declined": [], "waiting_on": [1] },
+    ]));
+    let mut rig = Rig::at(&view);
+    rig.sees("Ann asked for a takeback").sees("y agree");
+    let call = rig.click("n decline").call("answer");
+    assert_eq!((&call["kind"], &call["agree"]), (&json!("takeback"), &json!(false)));
+    assert_eq!(rig.press("Dy").call("propose")["kind"], "draw");
+}
+
+#[test]
+fn a_hint_is_offered_only_where_allowed_and_lapses_with_the_position() {
+    let mut view = game("eye-of-ra 2", 0, "K4 K3");
+    assert!(Rig::at(&view).press("i").calls().is_empty());
+    view.hints = true;
+    let mut rig = Rig::at(&view);
+    rig.press("i").call("hint");
+    let hint = || crate::screens::Command::Hinted { ply: 2, text: "K6".to_owned() };
+    rig.act(hint()).sees("Hint: K6").sees("<+>");
+    rig.update(&game("eye-of-ra 2", 0, "K4 K3 L4 L3")).act(hint()).lacks("<+>");
+}
+
+#[test]
+fn a_finished_game_offers_a_rematch_or_takes_the_one_on_offer() {
+    let view = game("eye-of-ra 2", 0, WIN);
+    let mut rig = Rig::at(&view);
+    rig.press("a").call("rematch");
+    let offer = benben_api::view::OpenGame {
+        follows: Some(view.id),
+        ..listing("cd", "eye-of-ra", 1, false)
+    };
+    rig.act(News::Challenges(vec![offer.clone()])).lacks("play again");
+    assert_eq!(rig.press("y").call("join")["ticket"], offer.id.to_string());
+}
+
+#[test]
+fn a_game_resumes_without_those_who_have_gone() {
+    let mut rig = Rig::at(&game("eye-of-ra 5", 0, "K4"));
+    rig.press("S").calls();
+    let call = rig.press("→↓→→↓←\n").call("resume");
+    assert_eq!(call["without"], json!(["1"]));
+    assert_eq!(call["open"], json!(["2"]));
+    assert_eq!(call["bots"], json!({ "3": "hard" }));
+}
+
+#[test]
+fn a_restored_home_moves_only_on_the_players_word() {
+    let mut view = game("gnaqush 2", 0, "");
+    view.warnings = vec![format!("No move is signed yet: {}.", Refused::Doubtful)];
+    Rig::at(&view).sees("press T").press("Ty").call("trust");
+}
+
+#[test]
+fn a_late_reply_never_replaces_an_event_but_fills_in_after_a_restart() {
+    let (old, new) = (game("eye-of-ra 2", 0, "K4"), game("eye-of-ra 2", 0, "K4 K3"));
+    let mut rig = Rig::at(&new);
+    rig.act(News::Game(Box::new(old))).sees("Your move.");
+    rig.act(News::Lost).sees("reconnecting").act(News::Event(Event::Ready)).lacks("reconnecting");
+    assert_eq!(rig.calls()[0]["call"], "show");
+    rig.act(News::Game(Box::new(game("eye-of-ra 2", 0, WIN)))).sees("Ann won");
+}
+
+#[test]
+fn the_help_lists_every_key_and_runs_the_one_chosen() {
+    let mut rig = Rig::at(&game("eye-of-ra 3 clock=5m+3s", 0, ""));
+    assert_snapshot!(rig.press("?").screen());
+    assert_eq!(rig.click("take back").call("propose")["kind"], "takeback");
+    rig.press("r").sees("The diagonals cut").press(&"↓".repeat(60)).sees("With marks on");
+}

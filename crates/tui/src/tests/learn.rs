@@ -1,0 +1,63 @@
+//! The courses, under the real rules.
+
+use benben_rules::{About, Setup};
+use insta::assert_snapshot;
+
+use super::rig::Rig;
+use crate::boards;
+use crate::lesson::{Attempt, Lesson, Progress};
+use crate::screens::Route;
+
+fn course(about: &About) -> &'static [Lesson] {
+    let first = Setup::standard(about.id, 2).unwrap().start();
+    boards::widget(&first).unwrap_or_else(|| panic!("{} has no board", about.id)).course()
+}
+
+#[test]
+fn every_course_can_be_finished_by_its_hints_with_no_daemon() {
+    for about in benben_rules::games() {
+        let mut rig = Rig::new(Route::Learn(about));
+        for lesson in course(about) {
+            assert!(rig.sees(lesson.title).calls().is_empty());
+            for text in lesson.solution {
+                rig.lacks("Well done").press("i").sees(&format!("Try {text}"));
+                rig.press(&format!(":{text}\n"));
+            }
+            rig.sees("Well done").sees(" Enter: ").press("\n");
+        }
+        assert_eq!(rig.call("new")["game"], about.id);
+    }
+}
+
+#[test]
+fn no_lesson_is_passed_by_just_any_move() {
+    for lesson in benben_rules::games().flat_map(course) {
+        let first = Attempt::new(lesson).unwrap().position;
+        assert!(!(lesson.is_done)(&first), "{}", lesson.title);
+        let fails = |text: &String| {
+            let mut attempt = Attempt::new(lesson).unwrap();
+            attempt.play(text).unwrap();
+            while attempt.progress == Progress::Trying {
+                attempt.play(&attempt.position.legal_moves()[0]).unwrap();
+            }
+            attempt.progress == Progress::Missed
+        };
+        assert!(first.legal_moves().iter().any(fails), "{}", lesson.title);
+    }
+}
+
+#[test]
+fn a_miss_is_explained_and_can_be_tried_again() {
+    let mut rig = Rig::new(Route::Courses);
+    assert_snapshot!("courses", rig.screen());
+    rig.click("Eye of Ra").press(&"n".repeat(10)).sees("True and false eyes").lacks("M2");
+    assert_snapshot!("missed", rig.press("\n").screen());
+    rig.click("Enter: try again").press(":m2\n").sees("Well done");
+}
+
+#[test]
+fn white_cuts_a_learner_who_leaves_a_gap() {
+    let mut rig = Rig::new(Route::Courses);
+    rig.click("Eye of Ra").press(&"n".repeat(20)).press(":K9\n:K8\n").sees("already has a stone");
+    rig.press("i").sees("start over").press(":K10\n").sees("Not quite");
+}

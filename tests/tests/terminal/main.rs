@@ -1,0 +1,12 @@
+//! The real terminal client, in a pseudo-terminal, with real daemons.
+
+#![allow(
+    clippy::panic,
+    clippy::unwrap_used,
+    reason = "a harness reports a fault by failing the test"
+)]
+
+mod games;
+mod hands;
+mod pty;
+mod recovery;
