@@ -51,13 +51,17 @@ def circuits(daemon: Daemon) -> int:
     return len(re.findall("connection opened.*p2p-circuit", daemon.log()))
 
 
+def await_new_circuit(daemon: Daemon) -> None:
+    before = circuits(daemon)
+    until("a new circuit is opened", lambda: circuits(daemon) > before)
+
+
 def symmetric(lab: Lab) -> None:
     """Two symmetric NATs play through a relay, past its limit on time."""
     game = relayed_game(lab, {"hub.relay_seconds": 4})
     ann, bob = game.players
     for _ in range(3):
-        before = circuits(ann)
-        until("a new circuit is opened", lambda: circuits(ann) > before)  # noqa: B023
+        await_new_circuit(ann)
         game.play(2)
     ann.reaches(bob, relayed=True)
     game.finish()

@@ -4,6 +4,7 @@ import signal
 from functools import partial
 
 from ..checks import check, until
+from ..daemon import Daemon
 from ..game import Game
 from ..lab import Lab
 
@@ -82,6 +83,10 @@ def frozen(lab: Lab) -> None:
     game.finish(hub)
 
 
+def has_full_table(player: Daemon, game: Game) -> bool:
+    return all(seat["connected"] for seat in player("show", game.id)["players"])
+
+
 def restarts(lab: Lab) -> None:
     """Five players behind one NAT restart 20 times each."""
     hub, home = lab.hub(), lab.home()
@@ -92,8 +97,9 @@ def restarts(lab: Lab) -> None:
     for turn in range(RESTARTS):
         for player in players:
             player.stop(signal.SIGKILL if turn % 2 else signal.SIGTERM)
+        for player in players:
             player.start()
         for player in players:
-            until(f"{player.name} reaches all", lambda: len(player("peers")) == 5)  # noqa: B023
+            until(f"{player.name} reaches the others", partial(has_full_table, player, game))
         game.move()
     game.finish(hub)
