@@ -111,7 +111,8 @@ fn a_waiting_room_starts_with_those_admitted() {
 fn events_open_with_every_game_and_outlast_a_restart() {
     let ann = Player::new("Ann");
     let id = hot_seat(&ann, &["gnaqush"], 1);
-    let mut events = ann.command().arg("events").stdout(Stdio::piped()).spawn().unwrap();
+    let mut events =
+        ann.command().args(["events", "--json"]).stdout(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(events.stdout.take().unwrap()).lines();
     let mut stream = lines.map(|line| serde_json::from_str::<Value>(&line.unwrap()).unwrap());
     let opening = stream.next().unwrap();
@@ -122,7 +123,7 @@ fn events_open_with_every_game_and_outlast_a_restart() {
     ok(&ann, "chat good luck");
     assert!(stream.any(|event| event["text"] == "good luck"));
     ok(&ann, "daemon stop");
-    stream.for_each(drop);
+    assert_eq!(stream.last().unwrap()["error"]["code"], "daemon");
     assert_eq!(events.wait().unwrap().code(), Some(1));
     assert_eq!(ann.pid(), None);
 }

@@ -43,7 +43,7 @@ impl Args {
         let rows: Vec<_> = games.iter().filter(is_live).chain(past).map(row).collect();
         let more = match games.len() - rows.len() {
             0 => String::new(),
-            hidden => format!("--all lists {} more.", counted(hidden, "game")),
+            hidden => format!("--all lists {}.", counted(hidden, "more game")),
         };
         paragraphs([table(["", "ID", "GAME", "PLAYERS", "MOVES", "STATE"], rows), more])
     }

@@ -21,6 +21,7 @@ const BLACK: u8 = 16;
 const WHITE: u8 = 231;
 const GRID: u8 = 94;
 const LEGAL: u8 = 58;
+const BOLD_LEGAL: u8 = 22;
 const FAINT: u8 = 244;
 const ALARM: u8 = 88;
 /// The ground: out of play, within White's reach, above it, and in the Eye.
@@ -30,6 +31,8 @@ const HIGH: u8 = 179;
 const EYE: u8 = 214;
 const LIVING: u8 = 71;
 const POINTED: u8 = 74;
+/// The middle of a large black stone and of a white one.
+const LARGE_STONES: [Style; 2] = [theme::paint(237, BLACK), theme::paint(252, WHITE)];
 
 pub(super) fn size(scale: Size) -> Size {
     Size::new(MARGIN + LAST_INDEX * scale.width + 3, LAST_INDEX * scale.height + 2)
@@ -125,6 +128,7 @@ pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Siz
             draw_grid(canvas, point, (x, y), scale);
         }
     }
+    let has_large_stones = scale.height > 1 && canvas.look.colour && !canvas.look.ascii;
     for point in Points::ALL.iter() {
         let (x, y) = place(point);
         let (symbol, style) = symbol(widget, &marks, point, canvas.look, scale.height > 1);
@@ -133,7 +137,12 @@ pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Siz
             canvas.put(x - 1, y, "   ", Style::new());
         }
         canvas.put(x, y, symbol, style);
+        if let Some(colour) = widget.game.stones().at(point).filter(|_| has_large_stones) {
+            canvas.put(x - 1, y, &format!("▐{symbol}▌"), style);
+            canvas.put(x, y, symbol, LARGE_STONES[usize::from(colour == Colour::White)]);
+        }
     }
+    let reach = 1 + u16::from(has_large_stones);
     let pairs = [
         (widget.last, ["(", ")"], ink(BLACK).bold()),
         (marks.atari, ["", "!"], ink(ALARM).bold()),
@@ -142,8 +151,8 @@ pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Siz
     ];
     for (points, [open, close], style) in pairs {
         for (x, y) in points.iter().map(place) {
-            canvas.put(x - 1, y, open, style);
-            canvas.put(x + 1, y, close, style);
+            canvas.put(x - reach, y, open, style);
+            canvas.put(x + reach, y, close, style);
         }
     }
 }
@@ -184,7 +193,7 @@ fn symbol(
         () if marks.weak.contains(point) => ("?", ink(ALARM).bold()),
         () if marks.eyes.contains(point) => ("e", ink(BLACK).bold()),
         () if widget.legal.contains(point) => {
-            ("+", if has_grid { ink(LEGAL).bold() } else { ink(LEGAL) })
+            ("+", if has_grid { ink(BOLD_LEGAL).bold() } else { ink(LEGAL) })
         }
         () if Points::EYE.contains(point) => ("*", theme::PLAIN),
         () if column == row => ("╱", theme::PLAIN),

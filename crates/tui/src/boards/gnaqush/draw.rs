@@ -1,6 +1,6 @@
 //! Squares and stacks. A piece is its owner's shape, once for each pip.
 
-use benben_rules::gnaqush::{Gnaqush, Piece, Square, Squares};
+use benben_rules::gnaqush::{Gnaqush, Piece, Square, Squares, Stack};
 use benben_rules::{Game, Seat};
 use ratatui::layout::{Rect, Size};
 use ratatui::style::{Color, Style};
@@ -129,8 +129,7 @@ fn draw_square(widget: &Widget, marks: &Marks, square: Square, canvas: &mut Canv
     canvas.tint(cell, paint(INK, ground[usize::from(is_dark)]));
 
     let (centre, stack) = (cell.x + cell.width / 2, game.stack(square));
-    let shown = u16::from(stack.height()).clamp(1, cell.height);
-    let top = cell.y + (cell.height - shown) / 2;
+    let top = cell.y + (cell.height - u16::from(stack.height()).clamp(1, cell.height)) / 2;
     if game.blockers().contains(square) {
         for row in cell.rows() {
             canvas.put(row.x, row.y, &"░".repeat(row.width.into()), BLOCKER);
@@ -144,40 +143,47 @@ fn draw_square(widget: &Widget, marks: &Marks, square: Square, canvas: &mut Canv
             _ if canvas.look.colour => String::new(),
             _ => "·".to_owned(),
         };
-
         canvas.put(centre, top, &mark, ink);
     } else {
-        draw_stack(game, square, canvas, Rect { y: top, height: shown, ..cell });
-        if marks.reachable.contains(square) {
-            canvas.put(centre - 2, top, "+", ink);
-            canvas.put(centre + 2, top, "+", ink);
-        }
+        draw_stack(stack, canvas, cell, top);
     }
-    if let Some([open, close]) = if square == widget.cursor { Some(["[", "]"]) } else { brackets } {
-        let ink = if game.blockers().contains(square) { paint(WHITE, 239).bold() } else { ink };
-        canvas.put(centre - 2, top, open, ink);
-        canvas.put(centre + 2, top, close, ink);
+    let brackets = match brackets {
+        _ if square == widget.cursor => Some(["[", "]"]),
+        None if marks.reachable.contains(square) && !stack.is_empty() => Some(["+", "+"]),
+        brackets => brackets,
+    };
+    let ink = if game.blockers().contains(square) { paint(WHITE, 239).bold() } else { ink };
+    for (x, bracket) in flanks(cell).into_iter().zip(brackets.into_iter().flatten()) {
+        canvas.put(x, top, bracket, ink);
     }
 }
 
-/// Draws from the top down. Only the top piece is a block, so that stacks on neighbouring ranks do
+/// The columns on either side of a piece, where its marks go.
+fn flanks(cell: Rect) -> [u16; 2] {
+    let (centre, reach) = (cell.x + cell.width / 2, (cell.width / 2).min(3));
+    [centre - reach, centre + reach]
+}
+
+/// Draws from `top` down. Only the top piece is a block, so that stacks on neighbouring ranks do
 /// not run together. The last row gives the height, and speaks for the pieces that do not fit.
-fn draw_stack(game: &Gnaqush, square: Square, canvas: &mut Canvas, area: Rect) {
-    let (stack, centre, ink) = (game.stack(square), area.x + area.width / 2, Style::new().bold());
-    for (row, level) in area.rows().zip((1..=stack.height()).rev()) {
-        let is_last = row.bottom() == area.bottom();
-        if let Some(piece) = stack.get(level) {
-            let style =
-                if row.y == area.y { owner_style(piece.seat) } else { owner_ink(piece.seat) };
-            canvas.put(centre - 1, row.y, &chip(piece).content, style);
+fn draw_stack(stack: Stack, canvas: &mut Canvas, cell: Rect, top: u16) {
+    let ([west, east], ink) = (flanks(cell), Style::new().bold());
+    let width = usize::from(east - west - 1);
+    for (y, level) in (top..cell.bottom()).zip((1..=stack.height()).rev()) {
+        let Some(piece) = stack.get(level) else { continue };
+        let style = if y == top { owner_style(piece.seat) } else { owner_ink(piece.seat) };
+        canvas.put(west + 1, y, &format!("{:^width$}", chip(piece).content), style);
+        if y == top && top > cell.y && !canvas.look.ascii {
+            canvas.put(west + 2, y - 1, "▄▄▄", owner_ink(piece.seat));
         }
+        let is_last = level == 1 || y + 1 == cell.bottom();
         let lowest = if is_last { 1 } else { level };
         if (lowest..=level).any(|level| stack.is_locked(level)) {
-            canvas.put(centre - 2, row.y, "×", ink);
+            canvas.put(west, y, "×", ink);
         }
         if is_last && stack.height() > 1 {
-            let height = char::from_digit(stack.height().into(), 10).unwrap_or('+');
-            canvas.put(centre + 2, row.y, &height.to_string(), ink);
+            let height = char::from_digit(stack.height().into(), 10).unwrap_or('>');
+            canvas.put(east, y, &height.to_string(), ink);
         }
     }
 }
