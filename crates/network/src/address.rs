@@ -59,9 +59,10 @@ pub fn to_blobs(addresses: &[Multiaddr]) -> Vec<Blob> {
 /// Puts `fresh` addresses in front of those known, and says whether any was new.
 pub fn merge(known: &mut Vec<Multiaddr>, fresh: impl IntoIterator<Item = Multiaddr>) -> bool {
     let mut merged = Vec::new();
-    let fresh =
-        fresh.into_iter().filter(|address| address.len() <= MAX_ADDRESS_BYTES).map(without_peer);
-    for address in fresh.chain(known.iter().cloned()) {
+    let is_sound =
+        |address: &Multiaddr| address.len() <= MAX_ADDRESS_BYTES && has_one_host(address);
+    for address in fresh.into_iter().filter(is_sound).map(without_peer).chain(known.iter().cloned())
+    {
         if merged.len() < PER_PEER && !merged.contains(&address) {
             merged.push(address);
         }
@@ -78,6 +79,13 @@ pub fn ip(address: &Multiaddr) -> Option<IpAddr> {
         Protocol::Ip6(ip) => Some(IpAddr::from(ip).to_canonical()),
         _ => None,
     }
+}
+
+/// libp2p's TCP dials the last host in an address, and everything else looks at the first.
+pub(crate) fn has_one_host(address: &Multiaddr) -> bool {
+    use Protocol::{Dns, Dns4, Dns6, Dnsaddr, Ip4, Ip6};
+    let is_host = |part| matches!(part, Ip4(_) | Ip6(_) | Dns(_) | Dns4(_) | Dns6(_) | Dnsaddr(_));
+    !address.iter().skip(1).any(is_host)
 }
 
 /// Whether an address goes through a hub.
@@ -98,7 +106,7 @@ pub(crate) fn is_inward(address: &Multiaddr) -> bool {
 /// Whether an address is a number that could be reached from anywhere. A name is not, since it may
 /// stand for a private address.
 pub fn is_public(address: &Multiaddr) -> bool {
-    ip(address).is_some_and(|ip| match ip {
+    ip(address).filter(|_| has_one_host(address)).is_some_and(|ip| match ip {
         IpAddr::V4(ip) => {
             let is_reserved = matches!(
                 ip.octets(),
@@ -172,9 +180,19 @@ mod tests {
             ("/ip6/::ffff:10.0.0.1", false),
             ("/ip6/fd00::1", false),
             ("/dns4/localhost", false),
+            ("/ip4/203.0.113.9/ip4/10.0.0.1/tcp/22", false),
         ] {
             assert_eq!(is_public(&address.parse().unwrap()), expected, "{address}");
         }
+    }
+
+    #[test]
+    fn an_address_with_a_second_host_is_never_kept() {
+        let texts = ["/ip4/203.0.113.9/dns4/localhost/tcp/1", "/ip4/203.0.113.9/tcp/1"];
+        let [double, single] = texts.map(|text| text.parse::<Multiaddr>().unwrap());
+        let mut known = Vec::new();
+        merge(&mut known, [double, single.clone()]);
+        assert_eq!(known, [single]);
     }
 
     #[test]

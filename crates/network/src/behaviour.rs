@@ -100,6 +100,9 @@ fn relay(me: PeerId, limits: RelayLimits, connections: usize) -> relay::Behaviou
         // A renewal is refused when the hub is exactly full, so there is room to spare.
         max_reservations: 2 * connections,
         max_reservations_per_peer: CONNECTIONS_PER_PEER as usize,
+        // It ends with the connection. A client judges any expiry by its own wall clock, and libp2p
+        // panics if one falls during a renewal.
+        reservation_duration: FOR_EVER,
         reservation_rate_limiters: Vec::new(),
         max_circuits: 8 * connections,
         max_circuits_per_peer: 128,
@@ -107,7 +110,6 @@ fn relay(me: PeerId, limits: RelayLimits, connections: usize) -> relay::Behaviou
         max_circuit_duration: limits.duration.min(FOR_EVER),
         max_circuit_bytes: limits.bytes,
         circuit_src_rate_limiters: Vec::new(),
-        ..Default::default()
     };
     let config = config.reservation_rate_per_ip(burst, refill).circuit_src_per_ip(burst, refill);
     let mut relay = relay::Behaviour::new(me, config);

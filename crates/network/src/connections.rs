@@ -83,6 +83,8 @@ pub(crate) struct Review {
 struct Peer {
     connections: Vec<Connection>,
     throttle: Throttle,
+    /// How many of its connections have closed while another stayed open.
+    handovers: u32,
 }
 
 #[derive(Debug, Default)]
@@ -95,8 +97,8 @@ impl Connections {
     pub(crate) fn add(&mut self, peer: PeerId, connection: Connection) {
         self.ids.extend(address::key_of(peer).map(|key| (key, peer)));
         let throttle = Throttle::new(connection.opened);
-        let known = self.peers.entry(peer).or_insert(Peer { connections: Vec::new(), throttle });
-        known.connections.push(connection);
+        let fresh = Peer { connections: Vec::new(), throttle, handovers: 0 };
+        self.peers.entry(peer).or_insert(fresh).connections.push(connection);
     }
 
     pub(crate) fn remove(&mut self, peer: PeerId, id: ConnectionId) -> Option<Connection> {
@@ -150,6 +152,13 @@ impl Connections {
             needless: others.clone().filter_map(|open| open.loser(fresh, has_priority)).collect(),
             has_restarted: others.any(|open| open.is_from_another_run(fresh)),
         })
+    }
+
+    /// Counts a closed connection of a peer that has another, and gives the count so far.
+    pub(crate) fn count_handover(&mut self, peer: PeerId) -> Option<u32> {
+        let known = self.peers.get_mut(&peer)?;
+        known.handovers += 1;
+        Some(known.handovers)
     }
 
     pub(crate) fn charge(&mut self, peer: PeerId, bytes: usize) -> Pace {

@@ -1,6 +1,6 @@
 //! Signed address records, which the DHT of hubs holds under each player's peer id.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use libp2p::core::{PeerRecord, SignedEnvelope};
 use libp2p::identity::Keypair;
@@ -22,6 +22,10 @@ pub(crate) fn behaviour(me: PeerId, is_hub: bool) -> kad::Behaviour<MemoryStore>
         .set_caching(kad::Caching::Disabled)
         .set_periodic_bootstrap_interval(None)
         .set_replication_interval(None);
+    if is_hub {
+        // A hub has nothing to publish, and that job would hoard every key that a stranger sends.
+        config.set_publication_interval(None);
+    }
     let store = MemoryStoreConfig {
         max_records: MAX_RECORDS,
         max_value_bytes: MAX_RECORD_BYTES,
@@ -53,7 +57,10 @@ pub(crate) fn read(record: &Record) -> Option<PeerRecord> {
 pub(crate) fn keep(store: &mut MemoryStore, record: Record) {
     let sequence = |record: &Record| read(record).map(|signed| signed.seq());
     let held = store.get(&record.key).and_then(|held| sequence(&held));
-    if sequence(&record).is_some_and(|fresh| Some(fresh) >= held) {
+    let is_fresh = sequence(&record).is_some_and(|fresh| Some(fresh) >= held);
+    if is_fresh && store.put(record.clone()).is_err() {
+        let now = Instant::now();
+        store.retain(|_, held| !held.is_expired(now));
         let _ = store.put(record);
     }
 }
@@ -71,5 +78,18 @@ mod tests {
         keep(&mut store, genuine.clone());
         keep(&mut store, misfiled);
         assert_eq!(store.get(&genuine.key).unwrap().value, genuine.value);
+    }
+
+    #[test]
+    fn only_an_expired_record_gives_up_its_place() {
+        let [old, new, last] = [1, 2, 3].map(|seed| {
+            write(&Keypair::ed25519_from_bytes([seed; 32]).unwrap(), Vec::new()).unwrap()
+        });
+        let config = MemoryStoreConfig { max_records: 1, ..Default::default() };
+        let mut store = MemoryStore::with_config(PeerId::random(), config);
+        keep(&mut store, Record { expires: Some(Instant::now()), ..old });
+        keep(&mut store, new.clone());
+        keep(&mut store, last);
+        assert_eq!(Vec::from_iter(store.records().map(|held| held.key.clone())), [new.key]);
     }
 }

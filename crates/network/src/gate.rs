@@ -8,8 +8,10 @@ use libp2p::core::transport::PortUse;
 use libp2p::swarm::{ConnectionDenied, ConnectionId, FromSwarm, NetworkBehaviour, ToSwarm, dummy};
 use libp2p::{Multiaddr, PeerId};
 
-/// Refuses a dial that names no address. Kademlia would fill in whatever another hub has told it,
-/// which may be private.
+use crate::address;
+
+/// Refuses the dials by which libp2p could be led to a private address. Where none is named,
+/// Kademlia fills in what another hub has told it. AutoNAT checks only the first of two hosts.
 #[derive(Debug)]
 pub(crate) struct Gate;
 
@@ -24,10 +26,10 @@ impl NetworkBehaviour for Gate {
         addresses: &[Multiaddr],
         _: Endpoint,
     ) -> Result<Vec<Multiaddr>, ConnectionDenied> {
-        match addresses {
-            [] => Err(ConnectionDenied::new("a hub dials only addresses that it has checked")),
-            _ => Ok(Vec::new()),
+        if addresses.is_empty() || !addresses.iter().all(address::has_one_host) {
+            return Err(ConnectionDenied::new("a hub dials only addresses that it has checked"));
         }
+        Ok(Vec::new())
     }
 
     fn handle_established_inbound_connection(

@@ -48,7 +48,9 @@ impl Followed {
 impl DataTransform for Followed {
     fn inbound_transform(&self, message: RawMessage) -> io::Result<Message> {
         let topics = self.0.read().unwrap_or_else(PoisonError::into_inner);
-        if message.data.len() > MAX_MESSAGE_BYTES || !topics.contains(&message.topic) {
+        // An anonymous message may still carry a key, of any size, which would be passed on.
+        let is_bounded = message.key.is_none() && message.data.len() <= MAX_MESSAGE_BYTES;
+        if !is_bounded || !topics.contains(&message.topic) {
             return Err(io::ErrorKind::InvalidData.into());
         }
         IdentityTransform.inbound_transform(message)

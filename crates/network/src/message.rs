@@ -45,6 +45,7 @@ impl Backlog {
 
 /// Something for the network to do.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Command {
     /// Follow a topic.
     Subscribe(Topic),
@@ -76,6 +77,7 @@ pub enum Command {
 
 /// Something that the network has seen.
 #[derive(Debug)]
+#[non_exhaustive]
 pub enum Event {
     /// A peer is connected, or is now connected in another way.
     Connected(PlayerKey, Route),
@@ -95,10 +97,13 @@ pub enum Event {
     Request(Responder, PlayerKey, Vec<u8>),
     /// The answer to a request, or `None` if it failed.
     Response(RequestId, Option<Vec<u8>>),
+    /// The network task has panicked, and nothing more will come.
+    Crashed,
 }
 
 /// How a peer is connected.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Route {
     /// The far end.
     pub address: Multiaddr,
@@ -108,6 +113,7 @@ pub struct Route {
 
 /// Where this daemon can be reached.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Reach {
     /// On its own interfaces: the most useful first, and loopback last.
     pub listening: Vec<Multiaddr>,

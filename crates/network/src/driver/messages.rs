@@ -48,11 +48,10 @@ impl Driver {
     }
 
     pub(super) fn request(&mut self, id: RequestId, key: PlayerKey, bytes: Vec<u8>) {
-        let Some(peer) = self.connections.peer_of(key) else {
-            return (self.sink)(Event::Response(id, None));
-        };
-        self.requests.push(peer, id, bytes);
-        self.requests.send(&mut self.swarm.behaviour_mut().requests, peer);
+        match self.connections.peer_of(key).filter(|&peer| self.requests.push(peer, id, bytes)) {
+            Some(peer) => self.requests.send(&mut self.swarm.behaviour_mut().requests, peer),
+            None => (self.sink)(Event::Response(id, None)),
+        }
     }
 
     pub(super) fn respond(&mut self, responder: Responder, bytes: Vec<u8>) {

@@ -9,11 +9,12 @@ mod peers;
 mod reach;
 
 use std::collections::{BTreeSet, HashMap};
+use std::panic::AssertUnwindSafe;
 use std::pin::pin;
 use std::time::{Duration, Instant, SystemTime};
 
 use benben_protocol::{Identity, PlayerKey};
-use futures::StreamExt;
+use futures::{FutureExt, StreamExt};
 use libp2p::core::transport::ListenerId;
 use libp2p::identity::Keypair;
 use libp2p::swarm::SwarmEvent;
@@ -108,11 +109,16 @@ pub async fn start(
     driver.start_mdns();
     let (commands, receiver) = mpsc::unbounded_channel();
     let reach = driver.reach.clone();
-    Ok((Network { commands, task: tokio::spawn(driver.run(receiver)) }, reach))
+    let task = tokio::spawn(async move {
+        if AssertUnwindSafe(driver.run(receiver)).catch_unwind().await.is_err() {
+            (driver.sink)(Event::Crashed);
+        }
+    });
+    Ok((Network { commands, task }, reach))
 }
 
 impl Driver {
-    async fn run(mut self, mut commands: mpsc::UnboundedReceiver<Command>) {
+    async fn run(&mut self, mut commands: mpsc::UnboundedReceiver<Command>) {
         let (mut tick, mut last_tick) = (Instant::now() + TICK, SystemTime::now());
         let mut alarm = pin!(sleep_until(tick.into()));
         loop {

@@ -16,6 +16,8 @@ use crate::{Event, address, dialer};
 const REOPEN: Duration = Duration::from_millis(500);
 /// Lets a peer that is stopping let go of its port first.
 const REDIAL: Duration = Duration::from_millis(20);
+/// Each one queues all the topics again, and gossipsub frees that queue only with the last connection.
+const MAX_HANDOVERS: u32 = 32;
 
 impl Driver {
     pub(super) fn opened(&mut self, peer: PeerId, connection: Connection) {
@@ -62,21 +64,21 @@ impl Driver {
 
     pub(super) fn closed(&mut self, peer: PeerId, id: ConnectionId, endpoint: &ConnectedPoint) {
         self.forget(peer, id);
-        if self.connections.best(peer).is_some() {
-            // Gossipsub names its topics only on a peer's first connection, which may have been dead.
-            let behaviour = self.swarm.behaviour_mut();
-            behaviour.gossip.on_swarm_event(FromSwarm::ConnectionEstablished(
-                ConnectionEstablished {
-                    peer_id: peer,
-                    connection_id: id,
-                    endpoint,
-                    failed_addresses: &[],
-                    other_established: 0,
-                },
-            ));
-            // It does not wake a connection that has yet to send anything, and this does.
-            behaviour.identify.push([peer]);
+        let Some(handovers) = self.connections.count_handover(peer) else { return };
+        if handovers > MAX_HANDOVERS {
+            return self.close_where(|other, _| other == peer);
         }
+        // Gossipsub names its topics only on a peer's first connection, which may have been dead.
+        let behaviour = self.swarm.behaviour_mut();
+        behaviour.gossip.on_swarm_event(FromSwarm::ConnectionEstablished(ConnectionEstablished {
+            peer_id: peer,
+            connection_id: id,
+            endpoint,
+            failed_addresses: &[],
+            other_established: 0,
+        }));
+        // It does not wake a connection that has yet to send anything, and this does.
+        behaviour.identify.push([peer]);
     }
 
     /// `passed` is the time since the last tick by the wall clock.
