@@ -6,6 +6,7 @@ use benben_protocol::entry::Verified;
 /// A named map of small values. The numbers are part of the format.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
+#[non_exhaustive]
 pub enum Shelf {
     /// The notes of each game that the daemon follows.
     Live = 1,

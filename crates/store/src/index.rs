@@ -1,4 +1,4 @@
-//! The copy of the journal's contents in sled. Any fault in it is [`Damaged`], a panic included.
+//! The copy of the journal's contents in sled. A panic in it counts as damage.
 
 use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -18,6 +18,8 @@ const CACHE_BYTES: u64 = 2 * 1024 * 1024;
 pub(crate) enum Fault {
     /// sled failed, panicked or lost something.
     Damaged(String),
+    /// The disk has no room for it.
+    Full,
     Other(StoreError),
 }
 
@@ -33,6 +35,7 @@ impl From<Fault> for StoreError {
     fn from(fault: Fault) -> Self {
         match fault {
             Damaged(cause) => Self::Index(cause),
+            Fault::Full => Self::Index("the disk is full".to_owned()),
             Fault::Other(error) => error,
         }
     }
@@ -41,7 +44,10 @@ impl From<Fault> for StoreError {
 fn guarded<T>(work: impl FnOnce() -> sled::Result<T>) -> Result<T, Fault> {
     let outcome =
         catch_unwind(AssertUnwindSafe(work)).map_err(|_| Damaged("sled panicked".to_owned()))?;
-    outcome.map_err(|error| Damaged(error.to_string()))
+    outcome.map_err(|error| match error {
+        sled::Error::Io(error) if error.kind() == std::io::ErrorKind::StorageFull => Fault::Full,
+        error => Damaged(error.to_string()),
+    })
 }
 
 fn game_prefix(game: &[u8]) -> Vec<u8> {

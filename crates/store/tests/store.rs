@@ -233,16 +233,35 @@ fn a_last_commit_whose_length_is_damaged_is_not_mistaken_for_a_torn_one() {
     assert!(home.open().is_doubtful());
 }
 
+/// Commits 17 values of 1 MiB, and stops cleanly.
+fn write_much(home: &Home, key: impl Fn(u8) -> u8) {
+    let mut store = home.open();
+    for round in 0..17 {
+        let mut batch = Batch::default();
+        batch.put(Shelf::Past, &[key(round)], &vec![round; 1024 * 1024]);
+        store.commit(batch).unwrap();
+    }
+    store.close().unwrap();
+}
+
+#[test]
+fn a_journal_that_has_doubled_sheds_what_is_out_of_date() {
+    let home = Home::filled();
+    write_much(&home, |_| 0);
+    assert!(fs::metadata(home.path("store/journal-1")).unwrap().len() < 2 * 1024 * 1024);
+    let mut store = home.open();
+    assert_whole(&mut store);
+    assert!(!store.is_doubtful());
+}
+
 #[test]
 fn a_large_store_is_read_in_full_only_after_a_crash() {
     let home = Home::filled();
     let size = || fs::metadata(home.path("store/journal-1")).unwrap().len();
-    let mut store = home.open();
-    for round in 0..17 {
-        let mut batch = Batch::default();
-        batch.put(Shelf::Past, b"big", &vec![round; 1024 * 1024]);
-        store.commit(batch).unwrap();
-    }
+    write_much(&home, |round| round);
+    let (mut store, mut batch) = (home.open(), Batch::default());
+    (0..17).for_each(|key| batch.delete(Shelf::Past, &[key]));
+    store.commit(batch).unwrap();
     store.close().unwrap();
     // A full reading shows itself by dropping the values that are out of date.
     drop(home.open());

@@ -1,24 +1,25 @@
 //! The journal and the index, kept equal.
 
+mod repair;
+
 use std::collections::BTreeSet;
 use std::fs::{self, DirBuilder};
-use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use benben_protocol::GameId;
 use benben_protocol::entry::Verified;
 
+pub use self::repair::Audit;
 use crate::error::At;
-use crate::index::{Fault, Index, Tally};
-use crate::journal::{self, FIRST_FRAME, Flaw, Journal};
+use crate::index::{Fault, Index};
+use crate::journal::{self, Journal};
 use crate::stamp::Stamp;
 use crate::{Batch, Shelf, StoreError, batch, files};
 
 /// A store smaller than this is compared in full at every start, since that takes no time.
 const ALWAYS_AUDITED_BYTES: u64 = 1024 * 1024;
-/// A journal larger than this is rewritten once most of it is out of date.
-const COMPACTED_BYTES: u64 = 16 * 1024 * 1024;
 const DOUBT_FILE: &str = "restored";
 
 /// A key on a shelf, and its value.
@@ -35,16 +36,9 @@ pub struct Store {
     repairs: Vec<String>,
     /// The size of the journal when the index was opened.
     opened_bytes: u64,
-}
-
-/// What a comparison of the index with the journal found.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Audit {
-    /// The size of the journal.
-    pub journal_bytes: u64,
-    /// What has been repaired since the store was opened.
-    pub repairs: Vec<String>,
+    /// Its size at the start, or at the last audit.
+    audited_bytes: u64,
+    next_rebuild: Option<Instant>,
 }
 
 impl Store {
@@ -60,13 +54,16 @@ impl Store {
             Self::doubt(dir)?;
         }
         let was_indexed = left.as_ref().is_some_and(|left| left.is_at_rest() || !index.exists());
+        let journal = Journal::open(&journal)?;
         let mut store = Self {
             dir: dir.to_owned(),
-            journal: Journal::open(&journal)?,
             index: Index::open(&index).unwrap_or(Index::CLOSED),
             unindexed: Vec::new(),
             repairs: Vec::new(),
-            opened_bytes: fs::metadata(&journal).at(&journal)?.len(),
+            opened_bytes: journal.end,
+            audited_bytes: journal.end,
+            next_rebuild: None,
+            journal,
         };
         let is_indexed = store.index.applied().ok() == Some(store.journal.end);
         if left != Some(found) || !is_indexed || store.journal.end < ALWAYS_AUDITED_BYTES {
@@ -122,34 +119,6 @@ impl Store {
         Ok(items)
     }
 
-    /// Reads all of the journal and the index, and repairs either from the other.
-    pub fn audit(&mut self) -> Result<Audit, StoreError> {
-        self.unindexed.clear();
-        let mut expected = Tally::default();
-        let flaw = self.journal.read(FIRST_FRAME, |_, _, payload| {
-            expected.add(payload);
-            Ok::<_, StoreError>(())
-        })?;
-        let applied = self.index.applied().unwrap_or_default();
-        match flaw {
-            _ if !self.journal.has_header() || applied > self.journal.end => {
-                return self.mend_journal();
-            }
-            Some(Flaw::TornTail(at)) if at >= applied => self.journal.truncate(at)?,
-            Some(_) => return self.mend_journal(),
-            None => {}
-        }
-        if let Err(fault) = self.compare(&expected) {
-            self.rebuild(fault)?;
-        }
-        if self.journal.end > COMPACTED_BYTES.max(3 * expected.bytes()) {
-            self.rewrite(|store, write| {
-                store.index.dump(write).map_err(|fault| io::Error::other(StoreError::from(fault)))
-            })?;
-        }
-        Ok(Audit { journal_bytes: self.journal.end, repairs: self.repairs.clone() })
-    }
-
     /// What has been repaired since the store was opened.
     pub fn repairs(&self) -> &[String] {
         &self.repairs
@@ -173,6 +142,7 @@ impl Store {
 
     /// Closes the store so that the next start can skip the comparison.
     pub fn close(mut self) -> Result<(), StoreError> {
+        self.tidy()?;
         self.read(Index::flush)?;
         self.index = Index::CLOSED;
         if self.journal.end > self.opened_bytes + ALWAYS_AUDITED_BYTES {
@@ -194,101 +164,6 @@ impl Store {
             self.rebuild(fault)?;
             Ok(read(&self.index)?)
         })
-    }
-
-    fn compare(&self, expected: &Tally) -> Result<(), Fault> {
-        self.replay()?;
-        let mut found = Tally::default();
-        self.index.dump(|payload| {
-            found.add(payload);
-            Ok(())
-        })?;
-        if found == *expected {
-            Ok(())
-        } else {
-            Err(Fault::Damaged("it differs from the journal".to_owned()))
-        }
-    }
-
-    fn replay(&self) -> Result<(), Fault> {
-        self.journal
-            .read(self.index.applied()?, |start, end, payload| {
-                self.index.apply(start, end, payload)
-            })
-            .map(drop)
-    }
-
-    fn rebuild(&mut self, fault: Fault) -> Result<(), StoreError> {
-        let Fault::Damaged(cause) = fault else { return Err(fault.into()) };
-        self.index = Index::CLOSED;
-        let aside = files::set_aside(&self.dir.join("index"), "damaged")?.unwrap_or_default();
-        self.fill_index()?;
-        self.report(format!(
-            "The index was damaged ({cause}), and was rebuilt from the journal. The old one is {}.",
-            aside.display()
-        ));
-        Ok(())
-    }
-
-    /// An index that was only half made is worth nothing, and on a full disk would pile up.
-    fn fill_index(&mut self) -> Result<(), StoreError> {
-        let path = self.dir.join("index");
-        let filled = Index::open(&path).and_then(|index| {
-            (self.index, self.opened_bytes) = (index, 0);
-            self.replay()
-        });
-        if filled.is_err() {
-            self.index = Index::CLOSED;
-            let _ = fs::remove_dir_all(&path);
-        }
-        Ok(filled?)
-    }
-
-    /// Writes a new journal from what can be read of the old one and of the index.
-    fn mend_journal(&mut self) -> Result<Audit, StoreError> {
-        Self::doubt(&self.dir)?;
-        let path = self.dir.join(journal::FILE_NAME);
-        let aside = files::spare_name(&path, "damaged");
-        fs::copy(&path, &aside).at(&aside)?;
-        self.rewrite(|store, write| {
-            let copy = |from, write: &mut dyn FnMut(&[u8]) -> io::Result<()>| {
-                store
-                    .journal
-                    .read(from, |_, _, payload| write(payload).at(&path))
-                    .map(drop)
-                    .map_err(io::Error::other)
-            };
-            copy(FIRST_FRAME, write)?;
-            match store.index.dump(&mut *write).and_then(|()| store.index.applied()) {
-                Ok(applied) => copy(applied, write),
-                Err(_) => copy(FIRST_FRAME, write),
-            }
-        })?;
-        self.report(format!("The journal was damaged, and was rebuilt. The old one is {}. Peers will supply what is missing.", aside.display()));
-        Ok(Audit { journal_bytes: self.journal.end, repairs: self.repairs.clone() })
-    }
-
-    /// Replaces the journal. The index goes too, since it counts in the old journal's offsets.
-    fn rewrite(
-        &mut self,
-        fill: impl FnOnce(&Self, &mut dyn FnMut(&[u8]) -> io::Result<()>) -> io::Result<()>,
-    ) -> Result<(), StoreError> {
-        let (path, next, index) =
-            (self.dir.join(journal::FILE_NAME), self.dir.join("next"), self.dir.join("index"));
-        Journal::create(&next, |write| fill(self, write))?;
-        self.index = Index::CLOSED;
-        if index.exists() {
-            fs::remove_dir_all(&index).at(&index)?;
-        }
-        fs::rename(&next, &path).and_then(|()| fs::File::open(&self.dir)?.sync_all()).at(&path)?;
-        self.journal = Journal::open(&path)?;
-        self.stamp().in_use().save(&self.dir)?;
-        self.fill_index()
-    }
-
-    fn report(&mut self, repair: String) {
-        tracing::warn!("{repair}");
-        self.repairs.push(repair);
     }
 }
 
