@@ -3,6 +3,8 @@
 //! Wherever there is an `id`, it is a game's id or a prefix of it, or absent if only one game fits.
 //! A `seat` is a number or the game's name for it. A `who` is a friend's or a player's name, a key,
 //! or the start of a key.
+//!
+//! A call may gain fields, so end each literal with `..Default::default()`.
 
 use std::collections::BTreeMap;
 
@@ -60,6 +62,7 @@ macro_rules! calls {
         /// Any call.
         #[derive(Clone, Debug, Serialize, Deserialize)]
         #[serde(tag = "call", rename_all = "snake_case")]
+        #[non_exhaustive]
         pub enum Call {
             $($(#[$doc])* $name($name),)*
         }
@@ -207,6 +210,8 @@ calls! {
     Friends {} -> Vec<Friend>;
     /// Names a key or blocks it, or with `forget` undoes both.
     SetFriend { who: String, name: Option<String>, blocked: bool, forget: bool, } -> Vec<Friend>;
+    /// Forgets a key that is blocked.
+    Unblock { who: String, } -> Vec<Friend>;
     /// Lists the challenges that wait for an answer.
     Challenges {} -> Vec<OpenGame>;
     /// Turns a challenge down.

@@ -1,4 +1,6 @@
 //! What the daemon reports about everything but a whole game.
+//!
+//! A view may gain fields, so read them by name and end each pattern with `..`.
 
 use std::collections::BTreeMap;
 

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 /// How well a bot plays.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
+#[non_exhaustive]
 pub enum Level {
     /// Any legal move: the floor that the other levels are measured against.
     Random,
@@ -26,7 +27,7 @@ pub struct UnknownLevel(String);
 
 impl Level {
     /// Every level, weakest first.
-    pub const ALL: [Self; 4] = [Self::Random, Self::Easy, Self::Normal, Self::Hard];
+    pub const ALL: &[Self] = &[Self::Random, Self::Easy, Self::Normal, Self::Hard];
 
     /// The level's name in commands.
     pub const fn name(self) -> &'static str {
@@ -50,6 +51,6 @@ impl FromStr for Level {
 
     fn from_str(text: &str) -> Result<Self, UnknownLevel> {
         let named = |level: &Self| level.name().eq_ignore_ascii_case(text.trim());
-        Self::ALL.into_iter().find(named).ok_or_else(|| UnknownLevel(text.to_owned()))
+        Self::ALL.iter().copied().find(named).ok_or_else(|| UnknownLevel(text.to_owned()))
     }
 }

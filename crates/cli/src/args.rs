@@ -74,7 +74,8 @@ impl TypedValueParser for GameName {
 }
 
 pub(crate) fn level() -> impl TypedValueParser<Value = Level> {
-    PossibleValuesParser::new(Level::ALL.map(Level::name)).try_map(|name| name.parse::<Level>())
+    let names = Level::ALL.iter().map(|level| level.name());
+    PossibleValuesParser::new(names).try_map(|name| name.parse::<Level>())
 }
 
 pub(crate) fn pair(text: &str) -> Result<(String, String), &'static str> {

@@ -1,7 +1,6 @@
 //! The `benben` command.
 
 mod args;
-mod caution;
 mod cli;
 mod commands;
 mod context;

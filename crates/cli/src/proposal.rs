@@ -3,7 +3,6 @@
 use benben_api::{ProposalKind, call};
 
 use crate::args::GameId;
-use crate::caution::Caution;
 use crate::context::Context;
 use crate::exit::Outcome;
 use crate::render;
@@ -18,13 +17,10 @@ pub(crate) struct Proposal {
     /// Turn it down
     #[arg(long)]
     decline: bool,
-    #[command(flatten)]
-    caution: Caution,
 }
 
 impl Proposal {
     pub(crate) fn run(self, context: &Context, kind: ProposalKind, ply: Option<u32>) -> Outcome {
-        self.caution.waive(context, self.game.id.as_deref())?;
         let (id, kind) = (self.game.id, Some(kind));
         let game = match self.accept || self.decline {
             true => context.call(call::Answer { id, kind, agree: self.accept })?,

@@ -88,14 +88,14 @@ pub fn run(
     tracing::info!(version = status.version, peer_id = status.peer_id, "started");
     ready(&status);
 
-    engine.run(&inputs, &lock);
+    let ended = engine.run(&inputs, &lock);
     if lock.is_in_place() {
         let _ = std::fs::remove_file(&socket);
         runtime.block_on(engine.close().stop());
     }
     runtime.shutdown_timeout(LAST_TASKS);
     tracing::info!("stopped");
-    Ok(())
+    ended
 }
 
 fn cannot(what: &str, error: std::io::Error) -> Failure {

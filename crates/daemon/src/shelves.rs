@@ -1,4 +1,7 @@
 //! What the daemon keeps on the store's shelves, as JSON. These fields are a stored format.
+//!
+//! So are those of the API's `GameBrief`, `Seated` and `Friend`, and the wire's `Listing`. A field
+//! that is added to any of them needs `#[serde(default)]`.
 
 use std::collections::BTreeSet;
 

@@ -1,7 +1,7 @@
 //! The words that go with a game in every form.
 
 use benben_protocol::{EndedBy, Grade, Ledger, Outcome};
-use benben_rules::{Position, Seat, SeatSet, Setup};
+use benben_rules::{Position, Seat, SeatSet};
 
 /// A player's name, and their level if they are a bot.
 pub(crate) fn player_name(ledger: &Ledger, seat: Seat) -> Option<String> {
@@ -17,14 +17,6 @@ pub(crate) fn players(ledger: &Ledger) -> impl Iterator<Item = String> {
     ledger.setup().seats().iter().filter_map(|seat| {
         let name = player_name(ledger, seat)?;
         Some(format!("Seat {seat} ({}): {name}", ledger.setup().seat_name(seat)))
-    })
-}
-
-/// The options that differ from their defaults, each as `key=value`.
-pub(crate) fn changed_options(setup: &Setup) -> impl Iterator<Item = String> {
-    setup.about().options.iter().filter_map(|spec| {
-        let value = setup.options().get(spec.key);
-        (value != spec.values.default_for(setup.players())).then(|| format!("{}={value}", spec.key))
     })
 }
 

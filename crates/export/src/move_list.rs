@@ -15,7 +15,7 @@ const QUOTED_CHARS: usize = 40;
 /// Writes the moves that stand, one to a line, under comments that say how to replay them.
 pub fn move_list(ledger: &Ledger) -> String {
     let setup = ledger.setup();
-    let options: String = caption::changed_options(setup).map(|set| format!(" -o {set}")).collect();
+    let options: String = setup.settings().iter().map(|set| format!(" -o {set}")).collect();
     let (game, players) = (setup.about().id, setup.players());
     let mut lines = vec![format!("{HEADER}{game} --players {players}{options} --moves FILE")];
     lines.push(format!("# Game {}", ledger.id()));

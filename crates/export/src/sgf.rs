@@ -91,7 +91,7 @@ fn root(ledger: &Ledger, game: &EyeOfRa) -> Node {
     };
     let about: Vec<_> = [format!("{}, game {}", EyeOfRa::ABOUT.title, ledger.id())]
         .into_iter()
-        .chain(caption::changed_options(ledger.setup()))
+        .chain(ledger.setup().settings())
         .chain(caption::players(ledger))
         .collect();
     let label = ledger.offer().label.as_ref().map(ToString::to_string);

@@ -1,6 +1,8 @@
 //! The one place that knows bincode. `docs/protocol.md` specifies the bytes.
 
 use bincode::config::{Configuration, Limit, LittleEndian, Varint};
+use bincode::enc::write::Writer;
+use bincode::error::EncodeError;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -14,9 +16,23 @@ const CONFIG: Configuration<LittleEndian, Varint, Limit<BUDGET_BYTES>> =
 #[error("it is damaged, or was made by a newer version of Benben")]
 pub struct Malformed;
 
+/// serde hands over a key or a hash one byte at a time, which bincode's own writer copies slowly.
+struct Appender<'a>(&'a mut Vec<u8>);
+
+impl Writer for Appender<'_> {
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) -> Result<(), EncodeError> {
+        match *bytes {
+            [byte] => self.0.push(byte),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+}
+
 pub(crate) fn append(value: &impl Serialize, bytes: &mut Vec<u8>) {
     // Writing to a Vec fails only for a sequence of unknown length, and no type here has one.
-    let written = bincode::serde::encode_into_std_write(value, bytes, CONFIG);
+    let written = bincode::serde::encode_into_writer(value, Appender(bytes), CONFIG);
     debug_assert!(written.is_ok());
 }
 

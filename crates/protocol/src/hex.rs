@@ -77,8 +77,23 @@ impl<'de, const N: usize> Visitor<'de> for ArrayVisitor<N> {
 macro_rules! hex_type {
     ($(#[$doc:meta])* $name:ident, $size:expr) => {
         $(#[$doc])*
-        #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[derive(Clone, Copy, PartialEq, Eq, Hash)]
         pub struct $name(pub [u8; $size]);
+
+        impl Ord for $name {
+            /// The order of the bytes. The first nearly always decides, which saves a call.
+            #[inline]
+            fn cmp(&self, other: &Self) -> std::cmp::Ordering {
+                self.0[0].cmp(&other.0[0]).then_with(|| self.0.cmp(&other.0))
+            }
+        }
+
+        impl PartialOrd for $name {
+            #[inline]
+            fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+                Some(self.cmp(other))
+            }
+        }
 
         impl std::fmt::Display for $name {
             fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {

@@ -31,7 +31,7 @@ pub use codec::Malformed;
 pub use hex::HexError;
 pub use identity::{Identity, PlayerKey, Signature};
 pub use ids::{EntryId, GameId, Topic};
-pub use ledger::{Extension, Invalid, Ledger, OfferError, Player, Rejection, Status};
+pub use ledger::{Extension, Invalid, Ledger, OfferError, Player, Status};
 pub use sync::Approach;
 pub use text::{Label, Line, Name, Text, TextError, Word, printable};
 pub use ticket::{Contact, Ticket, TicketError};

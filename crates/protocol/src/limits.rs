@@ -9,17 +9,17 @@ pub const RECORD_BYTES: usize = 32 * 1024 * 1024;
 /// Bytes in the text that holds a ticket.
 pub const TICKET_BYTES: usize = 8 * 1024;
 /// Witnesses of one game.
-pub const WITNESSES: usize = 4;
+pub(crate) const WITNESSES: usize = 4;
 /// Takebacks in one game.
 pub const TAKEBACKS: u16 = 100;
 /// Joins held for one offer that carry the pass from a ticket.
-pub const JOINS_WITH_PASS: usize = 64;
+pub(crate) const JOINS_WITH_PASS: usize = 64;
 /// Joins held for one offer that carry no pass.
 pub const JOINS_WITHOUT_PASS: usize = 16;
 /// Joins held for one offer from one key.
 pub const JOINS_PER_KEY: usize = 4;
 /// Starts held for one offer. An honest host signs one.
-pub const STARTS: usize = 4;
+pub(crate) const STARTS: usize = 4;
 /// Chat messages held from one player, and from all the watchers together.
 pub const CHATS: usize = 1000;
 /// Chat messages held from one watcher.
@@ -37,4 +37,4 @@ pub const WATCHERS: usize = 64;
 /// Hubs of one game.
 pub const HUBS: usize = 4;
 /// Bots and guests that one daemon has ever brought to one game.
-pub const COMPANIONS: u8 = 16;
+pub(crate) const COMPANIONS: u8 = 16;

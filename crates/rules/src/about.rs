@@ -15,7 +15,7 @@ pub struct About {
     pub credit: &'static str,
     /// The rules in brief, one paragraph to an item.
     pub rules: &'static [&'static str],
-    /// Raised whenever a move that was legal stops being so, or a digest changes.
+    /// The version of the rules that offers name. A released one must stay playable.
     pub version: u16,
     /// How many can play.
     pub players: RangeInclusive<u8>,

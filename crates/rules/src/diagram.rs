@@ -4,6 +4,7 @@ use crate::Seat;
 
 /// What a game shows of its board.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Diagram {
     /// Where pieces stand.
     pub layout: Layout,
@@ -28,6 +29,7 @@ pub enum Layout {
 
 /// One square or point.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Cell {
     /// What the board itself is here.
     pub ground: Ground,

@@ -110,6 +110,19 @@ impl Setup {
         &self.options
     }
 
+    /// The keys and values of the options that differ from their defaults, in the game's order.
+    pub fn changed_options(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.about().options.iter().filter_map(|spec| {
+            let value = self.options.get(spec.key);
+            (value != spec.values.default_for(self.players)).then_some((spec.key, value))
+        })
+    }
+
+    /// [`Self::changed_options`] as people type them: `key=value`.
+    pub fn settings(&self) -> Vec<String> {
+        self.changed_options().map(|(key, value)| format!("{key}={value}")).collect()
+    }
+
     /// The first position.
     pub fn start(&self) -> Position {
         self.first.clone()

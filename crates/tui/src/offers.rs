@@ -4,7 +4,7 @@ use benben_api::call::{self, Ask};
 use benben_api::view::Offered;
 use benben_api::{Code, Failure, GameView};
 use benben_protocol::GameId;
-use benben_rules::{About, OptionSpec, Recommendation, Setup};
+use benben_rules::{About, Recommendation, Setup};
 
 use crate::action::{Action, Effect, Request};
 use crate::dialog::{Dialog, Prompt};
@@ -113,12 +113,8 @@ pub(crate) fn level_menu(question: &str, new: &call::New) -> Dialog {
 /// The terms of a game that differ from the usual, as a sentence.
 pub(crate) fn settings(view: &GameView) -> Option<String> {
     let setup = view.setup().ok()?;
-    let unusual = |spec: &OptionSpec| {
-        let value = setup.options().get(spec.key);
-        (value != spec.values.default_for(setup.players())).then(|| format!("{}={value}", spec.key))
-    };
     let clock = view.clocks.as_ref().map(|clocks| format!("a clock of {}", clocks.spec));
-    let terms: Vec<_> = setup.about().options.iter().filter_map(unusual).chain(clock).collect();
+    let terms: Vec<_> = setup.settings().into_iter().chain(clock).collect();
     (!terms.is_empty()).then(|| format!("This game has {}.", terms.join(", ")))
 }
 

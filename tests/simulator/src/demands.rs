@@ -49,7 +49,8 @@ impl World {
         };
         let mut entries: Vec<_> = ledger.entries().cloned().collect();
         self.dice.shuffle(&mut entries);
-        let is_same = |other: Ledger| other.verdict() == ledger.verdict();
+        let is_same =
+            |other: Ledger| other.verdict() == ledger.verdict() && other.moves() == ledger.moves();
         if !Ledger::from_entries(entries, Some(self.key(who))).is_ok_and(is_same) {
             return Err(Violation::Impure(who, "in another order"));
         }

@@ -193,7 +193,7 @@ impl World {
                         self.audit.report(Violation::Blamed(blamed, offence.clone()));
                     }
                 }
-                Effect::TimeLow(_) => computer.notices.push(effect),
+                _ => computer.notices.push(effect),
             }
         }
         self.sync(who, unsynced);

@@ -20,7 +20,8 @@ static RECORDS: LazyLock<BTreeMap<&str, String>> = LazyLock::new(|| {
     copy.json(&["restore", host.file("home.tar").to_str().unwrap()]);
     let legal = host.game(&id).position.legal;
     ok(&host, &format!("move {}", legal[0]));
-    ok(&copy, &format!("move {} --force", legal[1]));
+    ok(&copy, "trust");
+    ok(&copy, &format!("move {}", legal[1]));
     finish(&host, &id);
     let other = export(&host, &hot_seat(&host, &["gnaqush"], 6));
     [

@@ -54,7 +54,7 @@ fn forgets_a_move(save: impl Fn(&Player), bring_back: impl Fn(&Player)) {
 
     let refusal = ada.fails(&["move", &legal[1]]);
     assert_eq!(refusal["code"], "unsafe_to_sign");
-    assert!(text(&refusal["message"]).contains("--force"));
+    assert!(text(&refusal["message"]).contains("benben trust"));
 
     bo.start();
     ada.wait_for(&id, at_ply(1));
@@ -93,7 +93,8 @@ fn forcing_a_second_move_is_shown_as_signing_twice() {
     move_once(&bo, &id);
     bo.stop();
     ada.json(&["restore", "old.tar", "--yes"]);
-    ada.json(&["move", &legal[1], "--force"]);
+    ada.json(&["trust"]);
+    ada.json(&["move", &legal[1]]);
 
     let game = bo.wait_for(&id, |game| !game.signed_twice.is_empty());
     assert_eq!((game.position.ply, game.moves[0].as_str()), (2, legal[0].as_str()));

@@ -59,7 +59,8 @@ fn a_blocked_key_is_cut_off_until_it_is_forgotten() {
     bo.wait_for(&id, |game| !game.players[0].connected);
     bo.stop();
     assert_eq!(bo.json(&["friends"])[0]["blocked"], true);
-    bo.json(&["friends", "remove", "Ada"]);
+    assert_eq!(bo.json(&["unblock", "Ada"]), serde_json::json!([]));
+    assert_eq!(bo.fails(&["unblock", "Ada"])["code"], "not_found");
     bo.wait_for(&id, |game| game.players[0].connected);
 }
 

@@ -33,6 +33,7 @@ pub struct TooManyEntrants {
 
 /// What an entrant is asked.
 #[derive(Debug)]
+#[non_exhaustive]
 pub struct Turn<'a> {
     /// Who is asked.
     pub entrant: Entrant,
@@ -101,12 +102,12 @@ impl Match {
     }
 
     /// The seats of each side.
-    pub fn sides(&self) -> &[SeatSet] {
+    pub(crate) fn sides(&self) -> &[SeatSet] {
         &self.sides
     }
 
     /// Every entrant.
-    pub fn entrants(&self) -> impl Iterator<Item = Entrant> {
+    pub(crate) fn entrants(&self) -> impl Iterator<Item = Entrant> {
         (0..self.entrants).map(Entrant)
     }
 

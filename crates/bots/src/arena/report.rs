@@ -7,6 +7,7 @@ use super::{Entrant, Match, Outcome, Rate};
 
 /// The statistics of a match.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Report {
     /// The games played.
     pub games: usize,
@@ -22,6 +23,7 @@ pub struct Report {
 
 /// The results of one side.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct SideReport {
     /// The game's names for the side's seats, joined by `+`.
     pub name: String,
@@ -36,6 +38,7 @@ pub struct SideReport {
 
 /// Results over some games.
 #[derive(Clone, Debug, PartialEq, Serialize)]
+#[non_exhaustive]
 pub struct Standing {
     /// Games won.
     pub wins: usize,
@@ -51,6 +54,7 @@ pub struct Standing {
 
 /// Moves in a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Length {
     /// In the shortest.
     pub min: usize,

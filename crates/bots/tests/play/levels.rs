@@ -24,7 +24,7 @@ fn a_seed_gives_one_decision_however_many_threads_there_are() {
     let pools = pools.map(Result::unwrap);
     for (game, _) in GAMES {
         let position = middle_game(game);
-        for level in Level::ALL {
+        for &level in Level::ALL {
             let decisions = || [0, 1, 2].map(|seed| decision(&position, level, seed));
             assert_eq!(pools[0].install(decisions), pools[1].install(decisions), "{game} {level}");
         }
@@ -61,7 +61,7 @@ fn there_is_no_decision_once_the_game_is_over() {
     for (game, _) in GAMES {
         let mut position = setup(game, 2, "").start();
         position.leave(Seat(0));
-        for level in Level::ALL {
+        for &level in Level::ALL {
             assert_eq!(decide(&position, &Search::unhurried(level, 0)), None);
         }
     }

@@ -4,7 +4,6 @@ use benben_api::call;
 use benben_protocol::entry::Audience;
 
 use crate::args::split_id;
-use crate::caution::Caution;
 use crate::context::Context;
 use crate::exit::Outcome;
 use crate::render::{joined, lists};
@@ -28,8 +27,6 @@ pub(crate) struct Args {
     /// Speak to the watchers. The players see it after the game
     #[arg(long)]
     watchers: bool,
-    #[command(flatten)]
-    caution: Caution,
 }
 
 impl Args {
@@ -40,7 +37,6 @@ impl Args {
             _ => Audience::Table,
         };
         let (id, text) = split_id(&self.words);
-        self.caution.waive(context, id.as_deref())?;
         context.out.result(&context.call(call::Chat { id, text, audience })?, |lines| {
             match lines.is_empty() {
                 true => "Nothing has been said.".to_owned(),

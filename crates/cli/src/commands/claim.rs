@@ -3,7 +3,6 @@
 use benben_api::call;
 
 use crate::args::GameId;
-use crate::caution::Caution;
 use crate::context::Context;
 use crate::exit::Outcome;
 use crate::render;
@@ -21,13 +20,10 @@ Examples:
 pub(crate) struct Args {
     #[command(flatten)]
     game: GameId,
-    #[command(flatten)]
-    caution: Caution,
 }
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        self.caution.waive(context, self.game.id.as_deref())?;
         context.out.result(&context.call(call::Claim { id: self.game.id })?, render::game::brief)
     }
 }

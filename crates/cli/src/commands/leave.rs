@@ -3,7 +3,6 @@
 use benben_api::call;
 
 use crate::args::GameId;
-use crate::caution::Caution;
 use crate::context::Context;
 use crate::exit::Outcome;
 
@@ -18,13 +17,10 @@ Examples:
 pub(crate) struct Args {
     #[command(flatten)]
     game: GameId,
-    #[command(flatten)]
-    caution: Caution,
 }
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        self.caution.waive(context, self.game.id.as_deref())?;
         let game = context.call(call::Leave { id: self.game.id })?;
         context.out.result(&game, |game| {
             let done = if game.hosting { "cancelled" } else { "left" };

@@ -54,6 +54,7 @@ mod show;
 mod start;
 mod takeback;
 mod ticket;
+mod trust;
 mod unblock;
 mod verify;
 mod wait;
@@ -134,6 +135,7 @@ commands! {
         Key: key,
         Backup: backup,
         Restore: restore,
+        Trust: trust,
         Check: check,
     }
     "Rules and bots" {

@@ -3,7 +3,6 @@
 use benben_api::{Code, Failure, call};
 
 use crate::args::split_id;
-use crate::caution::Caution;
 use crate::context::Context;
 use crate::exit::{Outcome, usage};
 use crate::render;
@@ -27,14 +26,11 @@ pub(crate) struct Args {
     /// Play a pass that loses without asking first
     #[arg(short, long)]
     yes: bool,
-    #[command(flatten)]
-    caution: Caution,
 }
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let (id, text) = id_and_move(&self.words)?;
-        self.caution.waive(context, id.as_deref())?;
         let play = |yes| {
             let play = call::Move {
                 id: id.clone(),

@@ -3,7 +3,6 @@
 use benben_api::{Code, Failure, call, titled};
 
 use crate::args::GameId;
-use crate::caution::Caution;
 use crate::context::Context;
 use crate::exit::Outcome;
 use crate::render;
@@ -25,8 +24,6 @@ pub(crate) struct Args {
     /// The seat that resigns, if several people play at this computer
     #[arg(long)]
     seat: Option<String>,
-    #[command(flatten)]
-    caution: Caution,
 }
 
 impl Args {
@@ -39,7 +36,6 @@ impl Args {
                 return Err(Failure::new(Code::NEEDS_CONFIRMATION, message).into());
             }
         }
-        self.caution.waive(context, self.game.id.as_deref())?;
         let game = context.call(call::Resign { id: self.game.id, seat: self.seat })?;
         context.out.result(&game, render::game::brief)
     }

@@ -10,7 +10,7 @@ const EXAMPLES: &str = "\
 Examples:
   benben unblock Mallory";
 
-/// Lift a block. The key stays among your friends until you remove it
+/// Lift a block, and forget the key
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -20,7 +20,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let unblock = call::SetFriend { who: self.who, ..Default::default() };
+        let unblock = call::Unblock { who: self.who };
         context.out.result(context.call(unblock)?.as_slice(), render::lists::friends)
     }
 }

@@ -51,19 +51,10 @@ fn warnings(warnings: &[String]) -> String {
     joined(warnings.iter().map(line), "\n")
 }
 
-/// The options that are not at their defaults.
-pub(crate) fn changed_options(setup: &Setup) -> Vec<String> {
-    let changed = setup.about().options.iter().filter_map(|spec| {
-        let value = setup.options().get(spec.key);
-        (value != spec.values.default_for(setup.players())).then(|| format!("{}={value}", spec.key))
-    });
-    changed.collect()
-}
-
 fn title(game: &GameView) -> String {
     let name = format!("{} {}", titled(game.game.as_str()), game.id.short());
     let mut parts = vec![style(name).bold().to_string()];
-    parts.extend(game.setup().iter().flat_map(changed_options));
+    parts.extend(game.setup().iter().flat_map(Setup::settings));
     parts.extend(game.clocks.as_ref().map(|clocks| clocks.spec.clone()));
     parts.extend(game.label.as_ref().map(|label| format!("\"{label}\"")));
     parts.extend(game.continues.map(|earlier| format!("continues {}", earlier.short())));

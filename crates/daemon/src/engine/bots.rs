@@ -54,10 +54,7 @@ impl Engine {
         let id = self.find(call.id.as_deref(), &[Game::is_my_move])?;
         let table = &self.open(id)?.table;
         let position = table.my_turn().ok_or_else(|| refuse("a hint is for your own turn"))?;
-        let ledger = table.ledger();
-        let is_against_bots =
-            ledger.seated().all(|(_, player)| player.bot.is_some() || table.is_local(player.key));
-        if !ledger.offer().hints && !is_against_bots {
+        if !table.allows_hints() {
             return Err(refuse("this game was offered without hints; `new --hints` allows them"));
         }
         if position.forbids_hint() {

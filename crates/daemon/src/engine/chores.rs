@@ -79,9 +79,9 @@ impl Engine {
     fn expire(&mut self) {
         self.schedule.by(Chore::Expire, self.now.steady + EXPIRY);
         self.forget_old_challenges();
-        if let Err(failure) = self.drop_stale_games() {
-            tracing::error!("{failure}");
-        }
+        self.peers.allow_more_address_writes();
+        self.drop_stale_games().unwrap_or_else(|failure| tracing::error!("{failure}"));
+        self.store.tidy().unwrap_or_else(|error| tracing::error!("{error}"));
         for id in self.games.ids(|game| game.is_over()) {
             self.games.touch(id);
         }

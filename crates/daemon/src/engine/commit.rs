@@ -153,6 +153,7 @@ impl Engine {
                 Effect::Store(entry) => {
                     self.metrics.entries_stored.inc();
                     self.show_chat(id, entry);
+                    self.review_seat(id, entry);
                 }
                 Effect::Blame(peer, offence) => self.drop_peer(id, *peer, offence),
                 Effect::TimeLow(seat) => self.warn_of_time(id, *seat),

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use benben_network::{Multiaddr, address};
+use benben_protocol::entry::{Body, Verified};
 use benben_protocol::wire::{Directory, Request, Response};
 use benben_protocol::{Access, Blob, Contact, GameId, PlayerKey, Ticket, Topic};
 
@@ -16,6 +17,17 @@ const OWN_ADDRESSES: usize = 6;
 const HUB_ADDRESSES: usize = 3;
 
 impl Game {
+    /// A hub's word starts a clock, so neither a watcher nor a mere applicant may bring one.
+    fn may_bring_hubs(&self, key: PlayerKey) -> bool {
+        let ledger = self.table.ledger();
+        self.contacts.contains_key(&key)
+            && (key == ledger.host()
+                || self.extras.guide == Some(key)
+                || self.table.notes().hubs.contains(&key)
+                || ledger.offer().witnesses.contains(&key)
+                || ledger.seated().any(|(_, player)| player.daemon == key))
+    }
+
     /// The daemons to keep in step with, and whether each is a hub.
     fn present_contacts(&self) -> BTreeMap<PlayerKey, bool> {
         if self.topic().is_none() || !self.is_live() {
@@ -71,6 +83,14 @@ impl Engine {
         self.send_directory(id, key);
     }
 
+    /// Names this daemon's hubs again once it has a seat, since only then do the others take them.
+    pub(super) fn review_seat(&mut self, id: GameId, entry: &Verified) {
+        let has_hubs = self.games.get(id).is_some_and(|game| !game.table.notes().hubs.is_empty());
+        if has_hubs && entry.author == self.me.key() && matches!(entry.body, Body::Ready(_)) {
+            self.share_directory(id);
+        }
+    }
+
     pub(super) fn share_directory(&mut self, id: GameId) {
         let contacts = self.games.get(id).map(|game| {
             game.contacts.keys().copied().filter(|&key| game.has_peer(key)).collect::<Vec<_>>()
@@ -106,8 +126,7 @@ impl Engine {
         let game = self.games.touch(id)?;
         let Directory { members, hubs } =
             Directory::unwrap(game.table.channel()?, from, theirs).ok()?;
-        // A hub's word starts a clock, so a watcher may not bring one.
-        if game.contacts.contains_key(&from) {
+        if game.may_bring_hubs(from) {
             hubs.iter().for_each(|hub| _ = game.table.add_hub(hub.key));
             self.review_contacts(id);
         }

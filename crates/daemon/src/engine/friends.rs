@@ -1,28 +1,22 @@
-//! Named and blocked keys, and challenges to and from them.
+//! Named and blocked keys.
 
 use std::collections::BTreeMap;
 
-use benben_api::view::{Friend, OpenGame};
-use benben_api::{Code, Event, Failure, call, titled};
+use benben_api::view::Friend;
+use benben_api::{Code, Event, Failure, call};
 use benben_network::Command;
-use benben_protocol::wire::{Listing, Request, Response};
-use benben_protocol::{GameId, Millis, Name, PlayerKey};
+use benben_protocol::wire::Listing;
+use benben_protocol::{GameId, Name, PlayerKey};
 use benben_store::{Batch, Shelf, Store};
 
 use super::Engine;
 use super::calls::parse_text;
-use super::outbox::{Purpose, refusal};
 use crate::shelves::{self, Challenge};
-
-const CHALLENGES_PER_KEY: usize = 16;
-/// Friends do not count against this, so strangers cannot crowd them out.
-const CHALLENGES_FROM_STRANGERS: usize = 64;
-const CHALLENGE_LIFE: Millis = Millis::seconds(14 * 86_400);
 
 #[derive(Debug)]
 pub(super) struct Friends {
-    named: BTreeMap<PlayerKey, Friend>,
-    challenges: BTreeMap<GameId, Challenge>,
+    pub(super) named: BTreeMap<PlayerKey, Friend>,
+    pub(super) challenges: BTreeMap<GameId, Challenge>,
 }
 
 impl Friends {
@@ -102,6 +96,19 @@ impl Engine {
         Ok(self.list_friends())
     }
 
+    pub(super) fn unblock(&mut self, call: call::Unblock) -> Result<Vec<Friend>, Failure> {
+        let key = self.find_person(&call.who)?;
+        if !self.friends.is_blocked(key) {
+            let message = "that key is not blocked; `benben friends` shows which are";
+            return Err(Failure::new(Code::NOT_FOUND, message));
+        }
+        self.set_friend(call::SetFriend {
+            who: key.to_string(),
+            forget: true,
+            ..Default::default()
+        })
+    }
+
     fn name_for_friend(&mut self, key: PlayerKey, chosen: Option<String>) -> Result<Name, Failure> {
         let is_taken = |engine: &Self, name: &Name| {
             engine.friends.iter().any(|friend| {
@@ -126,100 +133,5 @@ impl Engine {
             )),
             false => Ok(name),
         }
-    }
-
-    pub(super) fn list_challenges(&self) -> Vec<OpenGame> {
-        self.friends.challenges().map(|listing| self.describe_challenge(listing)).collect()
-    }
-
-    /// A friend goes by the name that they were given here.
-    fn describe_challenge(&self, listing: &Listing) -> OpenGame {
-        let name =
-            self.friends.named.get(&listing.host).map_or(&listing.name, |friend| &friend.name);
-        OpenGame { name: name.clone(), ..listing.into() }
-    }
-
-    pub(super) fn decline(&mut self, call: call::Decline) -> Result<Vec<OpenGame>, Failure> {
-        let listing = self.find_challenge(&call.id)?;
-        self.outbox.ask(listing.host, Purpose::Decline, &Request::Decline(listing.id));
-        self.keep_challenge(Challenge { listing, received_ms: self.now.wall, declined: true })?;
-        Ok(self.list_challenges())
-    }
-
-    fn keep_challenge(&mut self, challenge: Challenge) -> Result<(), Failure> {
-        let mut batch = Batch::default();
-        shelves::put(&mut batch, Shelf::Challenges, &challenge.listing.id.0, &challenge);
-        self.write(batch)?;
-        self.friends.challenges.insert(challenge.listing.id, challenge);
-        self.listeners.tell(None, &Event::Lobby);
-        Ok(())
-    }
-
-    pub(super) fn forget_challenge(&mut self, id: GameId) {
-        if self.friends.challenges.remove(&id).is_some() {
-            self.batch.delete(Shelf::Challenges, &id.0);
-            self.listeners.tell(None, &Event::Lobby);
-        }
-    }
-
-    pub(super) fn forget_old_challenges(&mut self) {
-        let oldest = self.now.wall - CHALLENGE_LIFE;
-        let old =
-            self.friends.challenges.iter().filter(|(_, challenge)| challenge.received_ms < oldest);
-        old.map(|(&id, _)| id)
-            .collect::<Vec<_>>()
-            .into_iter()
-            .for_each(|id| self.forget_challenge(id));
-    }
-
-    pub(super) fn send_challenge(&mut self, id: GameId, to: PlayerKey) {
-        if let Some(listing) = self.games.get(id).map(|game| Box::new(self.listing(game))) {
-            self.outbox.ask(to, Purpose::Challenge(id), &Request::Challenge(listing));
-        }
-    }
-
-    /// The host sends a challenge again whenever it connects, so `Wait` loses nothing.
-    pub(super) fn answer_challenge(&mut self, from: PlayerKey, listing: Listing) -> Response {
-        let id = listing.id;
-        if let Some(known) = self.friends.challenges.get(&id) {
-            return if known.declined { refusal("declined") } else { Response::Done };
-        }
-        if listing.host != from
-            || listing.ticket.as_ref().is_none_or(|ticket| ticket.game != id)
-            || self.kept.is_some()
-        {
-            return refusal("that is not a challenge that it can take");
-        }
-        let hosts = || self.friends.challenges.values().map(|challenge| challenge.listing.host);
-        let theirs = self.friends.challenges().filter(|listing| listing.host == from).count();
-        let from_strangers = hosts().filter(|&host| !self.friends.is_friend(host)).count();
-        let has_room = theirs < CHALLENGES_PER_KEY
-            && (self.friends.is_friend(from) || from_strangers < CHALLENGES_FROM_STRANGERS);
-        let has_joined = self.games.get(id).is_some_and(|game| game.table.takes_part());
-        let offer = self.describe_challenge(&listing);
-        let challenge = Challenge { listing, received_ms: self.now.wall, declined: false };
-        if has_joined || !has_room || self.keep_challenge(challenge).is_err() {
-            return Response::Wait;
-        }
-        let message = format!(
-            "{} #{} challenges you to {}.",
-            offer.name,
-            from.fingerprint(),
-            titled(offer.game.as_str())
-        );
-        self.notify(id, "challenge", &message);
-        self.listeners.tell(None, &Event::Challenge(Box::new(offer)));
-        Response::Done
-    }
-
-    pub(super) fn note_declined(&mut self, from: PlayerKey, id: GameId) {
-        if !self.games.get(id).is_some_and(|game| game.extras.invited.contains(&from)) {
-            return;
-        }
-        let Some(game) = self.games.change(id) else { return };
-        game.extras.invited.remove(&from);
-        game.extras.declined.insert(from);
-        game.is_unsaved = true;
-        self.notice(id, format!("{} declined the challenge.", self.label(from)));
     }
 }

@@ -20,8 +20,11 @@ use super::waiting::{Outcome, wait};
 /// The most listings in one message, and the most that are held from one peer.
 const MAX_LISTINGS: usize = 100;
 const MAX_MESSAGE_BYTES: usize = 96 * 1024;
+const MAX_LISTING_BYTES: usize = 4096;
 const MAX_HELD_LISTINGS: usize = 4096;
 const ANNOUNCE_DELAY: Millis = Millis(20);
+/// A hub's whole lobby goes out with each change, and its peers would take more for a flood.
+const HUB_ANNOUNCE_DELAY: Millis = Millis::seconds(1);
 const LOBBY_PATIENCE: Millis = Millis::seconds(2);
 
 #[derive(Debug, Default)]
@@ -39,10 +42,13 @@ impl Lobby {
         first_hand.filter(move |listing| seen.insert(listing.id))
     }
 
+    /// The hosts take turns, so that one with many offers cannot hide the others.
     fn first_hand(&self) -> impl Iterator<Item = &Listing> {
-        self.heard
-            .iter()
-            .flat_map(|(&peer, all)| all.iter().filter(move |listing| listing.host == peer))
+        let turns = self.heard.values().map(Vec::len).max().unwrap_or_default();
+        (0..turns).flat_map(move |turn| {
+            let heard = self.heard.iter();
+            heard.filter_map(move |(&peer, all)| all.get(turn).filter(|own| own.host == peer))
+        })
     }
 }
 
@@ -92,7 +98,8 @@ impl Engine {
     }
 
     pub(super) fn announce_soon(&mut self) {
-        self.schedule.by(Chore::Announce, self.now.steady + ANNOUNCE_DELAY);
+        let delay = if self.kept.is_some() { HUB_ANNOUNCE_DELAY } else { ANNOUNCE_DELAY };
+        self.schedule.by(Chore::Announce, self.now.steady + delay);
     }
 
     pub(super) fn announce(&mut self) {
@@ -106,7 +113,7 @@ impl Engine {
     }
 
     pub(super) fn announce_to(&mut self, peer: PlayerKey) {
-        let is_told = self.kept.is_none() || self.is_hub(peer);
+        let is_told = self.kept.is_none() || self.peers.my_hubs().contains(&peer);
         if is_told && self.peers.is_connected(peer) {
             self.outbox.ask(peer, Purpose::Announce, &Request::Announce(self.announcement(peer)));
         }
@@ -152,10 +159,8 @@ impl Engine {
         let held: usize = self.lobby.heard.values().map(Vec::len).sum();
         let room =
             if self.peers.is_connected(from) { MAX_HELD_LISTINGS.saturating_sub(held) } else { 0 };
-        listings.retain(|listing| {
-            listing.ticket.as_ref().is_none_or(|ticket| ticket.game == listing.id)
-        });
         listings.truncate(room.min(MAX_LISTINGS));
+        listings.retain(is_sound);
         if listings != before {
             self.listeners.tell(None, &Event::Lobby);
             if self.kept.is_some() {
@@ -215,12 +220,20 @@ impl Engine {
     }
 }
 
+/// Whether a peer's listing is small enough to hold, and has no ticket to some other game.
+pub(super) fn is_sound(listing: &Listing) -> bool {
+    listing.ticket.as_ref().is_none_or(|ticket| ticket.game == listing.id)
+        && size(listing) <= MAX_LISTING_BYTES
+}
+
+fn size(listing: &Listing) -> usize {
+    Request::Announce(vec![listing.clone()]).to_bytes().len()
+}
+
 /// As many listings as one message can carry.
 fn fit<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<Listing> {
     let mut room = MAX_MESSAGE_BYTES;
-    let fits = |&listing: &&Listing| {
-        let size = Request::Announce(vec![listing.clone()]).to_bytes().len();
-        room.checked_sub(size).inspect(|&left| room = left).is_some()
-    };
-    listings.filter(fits).take(MAX_LISTINGS).cloned().collect()
+    let fits =
+        |listing: &&Listing| room.checked_sub(size(listing)).inspect(|&left| room = left).is_some();
+    listings.take(MAX_LISTINGS).take_while(fits).cloned().collect()
 }

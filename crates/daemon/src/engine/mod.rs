@@ -3,6 +3,7 @@
 mod attention;
 mod bots;
 mod calls;
+mod challenges;
 mod chores;
 mod commit;
 mod directory;
@@ -26,7 +27,7 @@ use std::collections::BTreeMap;
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use benben_api::call::{self, Call};
-use benben_api::{Failure, HomeLock};
+use benben_api::{Code, Failure, HomeLock};
 use benben_bots::Decision;
 use benben_network::{Network, Reach};
 use benben_protocol::entry::Head;
@@ -168,22 +169,27 @@ impl Engine {
         Ok(engine)
     }
 
-    /// Returns when it is told to stop, or when the home has gone from under it.
-    pub(crate) fn run(&mut self, inputs: &Receiver<Input>, lock: &HomeLock) {
+    /// Returns when it is told to stop, when the home has gone from under it, or when it is deaf.
+    pub(crate) fn run(&mut self, inputs: &Receiver<Input>, lock: &HomeLock) -> Result<(), Failure> {
         loop {
             let first = inputs.recv_timeout((self.next_wake() - self.epoch.now().steady).into());
             if first.is_err() && !lock.is_in_place() {
-                return tracing::warn!("the home was removed or replaced");
+                tracing::warn!("the home was removed or replaced");
+                return Ok(());
             }
             for input in first.into_iter().chain(inputs.try_iter()).take(INPUTS_PER_COMMIT) {
                 self.now = self.epoch.now();
                 match input {
                     Input::Call(call, reply) => self.handle_call(*call, reply),
                     Input::Listen(call, lines) => self.add_listener(&call, lines),
+                    Input::Network(benben_network::Event::Crashed) => {
+                        let message = "the network failed; start the daemon again";
+                        return Err(Failure::new(Code::DAEMON, message));
+                    }
                     Input::Network(event) => self.handle_network(event),
                     Input::Decided(id, head, decision) => self.handle_decision(id, head, decision),
                     Input::Wake => {}
-                    Input::Stop => return,
+                    Input::Stop => return Ok(()),
                 }
             }
             self.now = self.epoch.now();

@@ -1,12 +1,12 @@
 //! Everything that goes to the network, and what each request was for.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use benben_network::{Command, Network, RequestId, Responder};
 use benben_protocol::wire::{Request, Response};
 use benben_protocol::{GameId, Line, PlayerKey};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Purpose {
     Announce,
     Challenge(GameId),
@@ -24,6 +24,7 @@ pub(super) struct Outbox {
     network: Network,
     requests_made: u64,
     unanswered: BTreeMap<RequestId, (PlayerKey, Purpose)>,
+    by_purpose: BTreeSet<(Purpose, RequestId)>,
     /// Responses may hold entries, so they wait for the next commit.
     held: Vec<(Responder, Response)>,
 }
@@ -34,7 +35,8 @@ pub(super) fn refusal(why: &str) -> Response {
 
 impl Outbox {
     pub(super) fn new(network: Network) -> Self {
-        Self { network, requests_made: 0, unanswered: BTreeMap::new(), held: Vec::new() }
+        let (unanswered, by_purpose, held) = Default::default();
+        Self { network, requests_made: 0, unanswered, by_purpose, held }
     }
 
     pub(super) fn into_network(self) -> Network {
@@ -49,20 +51,28 @@ impl Outbox {
         self.requests_made += 1;
         let id = RequestId(self.requests_made);
         self.unanswered.insert(id, (peer, purpose));
+        self.by_purpose.insert((purpose, id));
         self.network.send(Command::Request(id, peer, request.to_bytes()));
     }
 
     pub(super) fn is_asking(&self, peer: PlayerKey, purpose: Purpose) -> bool {
-        self.unanswered.values().any(|asked| *asked == (peer, purpose))
+        self.asked(purpose).any(|asked| asked == peer)
     }
 
     pub(super) fn is_asking_anyone(&self, purpose: Purpose) -> bool {
-        self.unanswered.values().any(|(_, asked)| *asked == purpose)
+        self.asked(purpose).next().is_some()
+    }
+
+    fn asked(&self, purpose: Purpose) -> impl Iterator<Item = PlayerKey> {
+        let all = self.by_purpose.range((purpose, RequestId(0))..=(purpose, RequestId(u64::MAX)));
+        all.filter_map(|(_, id)| self.unanswered.get(id)).map(|&(peer, _)| peer)
     }
 
     /// Says whom a request went to and why.
     pub(super) fn answered(&mut self, id: RequestId) -> Option<(PlayerKey, Purpose)> {
-        self.unanswered.remove(&id)
+        self.unanswered
+            .remove(&id)
+            .inspect(|&(_, purpose)| _ = self.by_purpose.remove(&(purpose, id)))
     }
 
     pub(super) fn respond(&mut self, responder: Responder, response: Response) {

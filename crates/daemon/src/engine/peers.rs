@@ -13,6 +13,8 @@ use crate::shelves::{self, setting};
 
 /// Failures come several a second at first, and two a minute in the end.
 const FAILURES_PER_INQUIRY: u32 = 16;
+/// How often one peer's addresses are stored between two rounds of expiry.
+const MAX_ADDRESS_WRITES: u32 = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Role {
@@ -28,6 +30,7 @@ pub(super) struct Peer {
     /// Why the last attempt to reach it failed.
     pub(super) trouble: Option<Trouble>,
     failures: u32,
+    address_writes: u32,
     /// The games and searches that need it, and as what.
     pub(super) games: BTreeMap<GameId, Role>,
     /// As what it is being dialled.
@@ -102,6 +105,10 @@ impl Peers {
         addresses
     }
 
+    pub(super) fn allow_more_address_writes(&mut self) {
+        self.known.values_mut().for_each(|peer| peer.address_writes = 0);
+    }
+
     pub(super) fn set_interest(&mut self, key: PlayerKey, game: GameId, role: Option<Role>) {
         let games = &mut self.known.entry(key).or_default().games;
         match role {
@@ -164,12 +171,15 @@ impl Engine {
         }
     }
 
-    /// Only the addresses of wanted peers are stored, so a stranger cannot fill the disk.
+    /// Only the addresses of wanted peers are stored, and only so often, lest they fill the disk.
     pub(super) fn learn_addresses(&mut self, key: PlayerKey, fresh: Vec<Multiaddr>) {
         let Some(peer) = self.peers.known.get_mut(&key) else { return };
         if address::merge(&mut peer.addresses, fresh) && peer.wanted.is_some() {
-            let texts = shelves::to_texts(&peer.addresses);
-            shelves::put(&mut self.batch, Shelf::Addresses, &key.0, &texts);
+            if peer.address_writes < MAX_ADDRESS_WRITES {
+                peer.address_writes += 1;
+                let texts = shelves::to_texts(&peer.addresses);
+                shelves::put(&mut self.batch, Shelf::Addresses, &key.0, &texts);
+            }
             self.dial(key);
         }
     }

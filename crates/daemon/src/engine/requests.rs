@@ -35,6 +35,7 @@ impl Engine {
                 self.outbox.respond(responder, response);
             }
             Event::Response(id, bytes) => self.handle_response(id, bytes),
+            _ => {}
         }
     }
 

@@ -49,7 +49,11 @@ impl Engine {
             self.redial();
         }
         self.searches.insert(id, Search { ticket, approach, until, kept_for, failure: None });
-        self.review_searches();
+        self.schedule.by(Chore::Search, self.now.steady + RETRY);
+        match kept_for {
+            Some(asker) => self.ask_for_searched_games(asker),
+            None => self.review_searches(),
+        }
     }
 
     pub(super) fn learn_from_ticket(&mut self, ticket: &Ticket) {

@@ -52,11 +52,8 @@ impl Offer {
     pub fn new(setup: &Setup, host: Name, secret: Secret) -> Result<Self, crate::TextError> {
         let about = setup.about();
         let mut options = BTreeMap::new();
-        for spec in about.options {
-            let value = setup.options().get(spec.key);
-            if value != spec.values.default_for(setup.players()) {
-                options.insert(spec.key.parse()?, value.parse()?);
-            }
+        for (key, value) in setup.changed_options() {
+            options.insert(key.parse()?, value.parse()?);
         }
         Ok(Self {
             game: about.id.parse()?,
@@ -79,7 +76,7 @@ impl Offer {
     }
 
     /// The game as it is set up for this many players.
-    pub fn setup(&self, players: usize) -> Result<Setup, SetupError> {
+    pub(crate) fn setup(&self, players: usize) -> Result<Setup, SetupError> {
         let options = self.options.iter().map(|(key, value)| (key, value.as_str()));
         Setup::new(self.game.as_str(), players, options)
     }

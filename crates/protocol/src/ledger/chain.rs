@@ -11,7 +11,7 @@ use super::spot::{Spot, SpotId, Via};
 use super::terms::Terms;
 use super::{Invalid, Rejection};
 use crate::entry::Head;
-use crate::{Clock, EntryId, PlayerKey};
+use crate::{Clock, EntryId, PlayerKey, Word};
 
 /// A position is saved this often, so that a link on an old head costs only a short replay.
 const CHECKPOINT_PLIES: u32 = 64;
@@ -27,6 +27,9 @@ pub(crate) struct Chain {
     pub(super) forkers: Signers,
     /// The seats that have resigned on any branch.
     pub(crate) resigners: Signers,
+    /// No head short of this depth has a resignation, a vote or a fork, so a walk has no choice there.
+    pub(super) plain_depth: u32,
+    pub(super) opening: Vec<Word>,
     signers: Vec<(PlayerKey, Signers)>,
     by_entry: BTreeMap<EntryId, SpotId>,
     first: Position,
@@ -38,7 +41,8 @@ pub(crate) struct Chain {
 impl Chain {
     pub(super) fn new(terms: &Terms, sitting: &Sitting) -> Self {
         let first = sitting.first.clone();
-        let ply = u32::try_from(terms.opening_moves().count()).unwrap_or(u32::MAX);
+        let opening: Vec<_> = terms.opening_moves().collect();
+        let ply = u32::try_from(opening.len()).unwrap_or(u32::MAX);
         let witnesses = terms.offer.witnesses.iter().enumerate();
         let witnesses = witnesses.map(|(index, &key)| (key, Signers::witness(index)));
         let seats = sitting.seated().map(|(seat, player)| (player.key, seat.into()));
@@ -49,6 +53,8 @@ impl Chain {
             witnesses: witnesses.clone().map(|(_, signer)| signer).collect(),
             forkers: Signers::NONE,
             resigners: Signers::NONE,
+            plain_depth: u32::MAX,
+            opening,
             signers: seats.chain(witnesses).collect(),
             by_entry: BTreeMap::from([(sitting.start, SpotId::START)]),
             first,

@@ -6,7 +6,7 @@ use crate::limits;
 
 /// Why an entry was not added.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Rejection {
+pub(crate) enum Rejection {
     /// Nobody is at fault: it may be added later.
     #[error("it follows an entry that is missing")]
     Missing,

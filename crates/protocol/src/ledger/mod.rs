@@ -16,7 +16,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-pub use fault::{Invalid, OfferError, Rejection};
+pub(crate) use fault::Rejection;
+pub use fault::{Invalid, OfferError};
 pub use player::Player;
 pub use reading::Status;
 pub(crate) use sitting::Sitting;
@@ -77,7 +78,7 @@ pub struct Extension {
     /// The new entries, each after what it names.
     pub added: Vec<Verified>,
     /// The entries that name something not held.
-    pub orphans: Vec<Verified>,
+    pub(crate) orphans: Vec<Verified>,
     /// The entries that can never be added.
     pub invalid: Vec<(Verified, Invalid)>,
     /// How many entries, old or new, went over a quota and were dropped.
@@ -224,9 +225,11 @@ impl Ledger {
 
     /// Picks the start to follow, and walks from it.
     pub(crate) fn settle(&mut self) {
-        self.chosen = self.sittings_by_preference().first().copied();
+        let chosen = self.sittings_by_preference().first().copied();
+        let earlier = self.walk.take().filter(|_| self.chosen == chosen);
+        self.chosen = chosen;
         let chain = self.chosen.and_then(|index| self.sittings[index].chain.as_mut());
-        self.walk = chain.map(walk::walk);
+        self.walk = chain.map(|chain| walk::walk(chain, earlier));
     }
 
     /// The start that this daemon is bound to, then those under way, then those that anyone has

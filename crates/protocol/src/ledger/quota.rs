@@ -104,7 +104,7 @@ impl Ledger {
         for &index in &preferred {
             roots.push(self.sittings[index].start);
             if let Some(chain) = &mut self.sittings[index].chain {
-                let walk = walk::walk(chain);
+                let walk = walk::walk(chain, None);
                 keep_play(chain, &walk, &mut roots);
             }
         }

@@ -103,7 +103,9 @@ impl Ledger {
 
     /// The moves that stand.
     pub fn moves(&self) -> Vec<Word> {
-        self.steps().into_iter().filter_map(Step::as_move).collect()
+        self.walk
+            .as_ref()
+            .map_or_else(|| self.terms.opening_moves().collect(), |walk| walk.moves.clone())
     }
 
     /// The players that the start seats. Under a draw their seats are not final until play begins.

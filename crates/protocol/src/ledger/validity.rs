@@ -40,6 +40,9 @@ impl Chain {
         if !matches!(entry.body, Body::Consent(_) | Body::Decline(_)) {
             self.endorse(at, author);
         }
+        if matches!(entry.body, Body::Resign(_) | Body::Late(_)) || self[at].links.len() > 1 {
+            self.plain_depth = self.plain_depth.min(self[at].depth);
+        }
         self.spots[at.0].entries.push(entry.clone());
         Ok(at)
     }

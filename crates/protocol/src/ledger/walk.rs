@@ -4,9 +4,9 @@ use benben_rules::{Position, Seat, SeatSet};
 
 use super::chain::Chain;
 use super::signers::Signers;
-use super::spot::{SpotId, Via};
+use super::spot::{Spot, SpotId, Via};
 use crate::entry::{Body, Seal, Verified};
-use crate::{Departure, EndedBy, Grade, Outcome, Timeout, Verdict};
+use crate::{Departure, EndedBy, Grade, Outcome, Timeout, Verdict, Word};
 
 /// A verdict, and what was learned on the way to it.
 #[derive(Clone, Debug)]
@@ -16,6 +16,8 @@ pub(crate) struct Walk {
     /// The heads passed, by depth.
     pub(crate) path: Vec<SpotId>,
     pub(crate) end: SpotId,
+    /// The moves that stand, opening included.
+    pub(crate) moves: Vec<Word>,
     /// Judges who voted Late where a link was taken, and may not endorse it yet.
     pub(crate) bound: Signers,
     /// Judges who have passed such a vote, and have yet to say so by endorsing the link.
@@ -45,12 +47,43 @@ struct Walker {
     departures: Vec<Departure>,
 }
 
-pub(super) fn walk(chain: &mut Chain) -> Walk {
+/// The way so far.
+struct Trail {
+    path: Vec<SpotId>,
+    moves: Vec<Word>,
+}
+
+impl Trail {
+    /// As much of an earlier walk as no later entry can have changed, and the head to go on from.
+    fn resume(chain: &Chain, earlier: Option<Walk>) -> (Self, SpotId) {
+        let mut trail = Self { path: Vec::new(), moves: chain.opening.clone() };
+        let Some(Walk { mut path, moves, end, .. }) = earlier else {
+            return (trail, SpotId::START);
+        };
+        if chain[end].depth <= chain.plain_depth {
+            path.pop();
+            return (Self { path, moves }, end);
+        }
+        let (plain, at) = (chain.plain_depth as usize, path[chain.plain_depth as usize]);
+        path.truncate(plain);
+        path.iter().chain([&at]).for_each(|&id| trail.follow(&chain[id]));
+        (Self { path, ..trail }, at)
+    }
+
+    fn follow(&mut self, spot: &Spot) {
+        match spot.via {
+            Via::Move(word) => self.moves.push(word),
+            _ => self.moves.truncate(spot.ply as usize),
+        }
+    }
+}
+
+/// Walks a chain. An `earlier` walk of the same chain only saves time.
+pub(super) fn walk(chain: &mut Chain, earlier: Option<Walk>) -> Walk {
     let mut walker = Walker { signed_twice: chain.forkers, ..Walker::default() };
-    let mut path = Vec::with_capacity(chain.spots.len());
-    let mut at = SpotId::START;
+    let (mut trail, mut at) = Trail::resume(chain, earlier);
     let forked = loop {
-        path.push(at);
+        trail.path.push(at);
         let Some(mover) = chain[at].to_move else { break false };
         walker.resigning |= chain[at].resigns;
         at = match walker.turn(chain, at, mover) {
@@ -66,8 +99,9 @@ pub(super) fn walk(chain: &mut Chain) -> Walk {
             Turn::Dispute => break true,
         };
         walker.resigning = walker.resigning - mover.into();
+        trail.follow(&chain[at]);
     };
-    walker.conclude(chain, path, at, forked)
+    walker.conclude(chain, trail, at, forked)
 }
 
 impl Walker {
@@ -128,8 +162,8 @@ impl Walker {
         self.silent |= chain.judges(at) - chain[next].endorsers;
     }
 
-    fn conclude(mut self, chain: &Chain, path: Vec<SpotId>, end: SpotId, forked: bool) -> Walk {
-        let spot = &chain[end];
+    fn conclude(mut self, chain: &Chain, trail: Trail, end: SpotId, forked: bool) -> Walk {
+        let (spot, Trail { path, moves }) = (&chain[end], trail);
         let mut position = chain.position(end);
         let ended_by = match (spot.to_move, spot.via) {
             _ if forked => Some(EndedBy::Dispute),
@@ -164,7 +198,7 @@ impl Walker {
                 .map_or(SeatSet::EMPTY, |result| sealers(chain, &path, result).seats()),
             signed_twice: self.signed_twice.seats(),
         };
-        Walk { verdict, position, path, end, bound: self.bound, silent: self.silent }
+        Walk { verdict, position, path, end, moves, bound: self.bound, silent: self.silent }
     }
 
     /// Takes the resigning seats out if that ends the game, and says whether it does.

@@ -6,16 +6,16 @@ use serde::Deserialize;
 
 use super::summary::Summary;
 use super::{FORMAT, Record, VERSION, mend};
-use crate::entry::{Body, EntryError, Keys, Link, Signed, Verified};
-use crate::ledger::{Mark, names};
-use crate::{EntryId, Invalid, Ledger, OfferError, Rejection, limits, printable};
+use crate::entry::{Body, EntryError, Head, Keys, Signed, Verified};
+use crate::ledger::{Mark, Rejection, names};
+use crate::{EntryId, Invalid, Ledger, OfferError, limits, printable};
 
 /// Which signatures are checked. Hashes and rules always are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Signatures {
     /// Every one.
     All,
-    /// All but those of links that a later entry by the same author covers by hash.
+    /// All but those that a later entry by the same author covers by hash.
     Covering,
 }
 
@@ -120,7 +120,7 @@ fn read_json(text: &str, signatures: Signatures) -> Result<Ledger, RecordError> 
     let count = entries.len();
     let ledger = match signatures {
         Signatures::All => replay(entries, Signatures::All)?,
-        // A changed link shows only as a gap further on, so the full check names the fault.
+        // A changed entry may show only as a gap further on, so the full check names the fault.
         Signatures::Covering => {
             match replay(entries, signatures).ok().filter(covering_signatures_hold) {
                 Some(ledger) => ledger,
@@ -162,9 +162,9 @@ fn parse(text: &str) -> Result<Record, Cause> {
 
 fn replay(entries: Vec<Signed>, signatures: Signatures) -> Result<Ledger, RecordError> {
     let mut keys = Keys::default();
-    let mut verify = |signed: Signed| match (signatures, &signed.body) {
-        (Signatures::Covering, Body::Link(_)) => signed.vouch(),
-        _ => signed.verify_with(&mut keys),
+    let mut verify = |signed: Signed| match signatures {
+        Signatures::Covering => signed.vouch(),
+        Signatures::All => signed.verify_with(&mut keys),
     };
     let mut entries = entries.into_iter();
     let offer = entries.next().ok_or(Cause::from(OfferError::NotAnOffer))?;
@@ -207,17 +207,28 @@ fn add(
     }
 }
 
-/// Checks the signature of each link that its author has not endorsed. An endorsement is signed,
-/// and names the link through a chain of hashes.
+/// Checks the signature of each entry that its author has not endorsed. An endorsement is signed,
+/// and names all that leads up to it through a chain of hashes. A ready is not on that chain, but
+/// the start and the commitment that are fix all that it says.
 fn covering_signatures_hold(ledger: &Ledger) -> bool {
     let is_covered = |entry: &Verified| {
-        ledger.play().is_some_and(|(chain, _)| {
-            let after = chain.find(crate::entry::Head::at(entry.id()));
+        let start = ledger.start();
+        let head = match &entry.body {
+            Body::Link(_) => Some(entry.id()),
+            Body::Offer(_) => start,
+            Body::Start(_) => start.filter(|&start| start == entry.id()),
+            Body::Ready(ready) => start.filter(|&start| start == ready.start),
+            Body::Join(_) => start.filter(|_| ledger.seated().any(|(_, it)| it.join == entry.id())),
+            _ => None,
+        };
+        head.zip(ledger.play()).is_some_and(|(head, (chain, _))| {
+            let after = chain.find(Head::at(head));
             after.is_some_and(|id| chain[id].endorsers.meets(chain.signer(entry.author)))
         })
     };
-    let links = ledger.entries().filter(|entry| matches!(entry.body, Body::Link(Link { .. })));
-    links.filter(|entry| !is_covered(entry)).all(|entry| Signed::clone(entry).verify().is_ok())
+    let mut keys = Keys::default();
+    let mut exposed = ledger.entries().filter(|entry| !is_covered(entry));
+    exposed.all(|entry| Signed::clone(entry).verify_with(&mut keys).is_ok())
 }
 
 fn check_summary(stated: &Summary, found: &Summary) -> Result<(), RecordError> {

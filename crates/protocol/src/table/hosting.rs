@@ -1,22 +1,11 @@
-//! From the offer to the start: joining, leaving, and the host's seating plan.
+//! The host's part before the start: admitting people, and the seating plan.
 
 use benben_rules::Seat;
 use serde::{Deserialize, Serialize};
 
 use super::{Effect, Refused, Table};
-use crate::entry::{Body, Join, Seating, Secret, Start, Withdraw};
-use crate::{Access, EntryId, Identity, Name, Now, Player, PlayerKey, Status, Word, limits};
-
-/// Who asks for a seat from this daemon.
-#[derive(Clone, Debug)]
-pub enum Applicant {
-    /// The daemon's owner.
-    Me(Name),
-    /// Another person at the same keyboard.
-    Guest(Name),
-    /// A bot of this level.
-    Bot(Name, Word),
-}
+use crate::entry::{Body, Seating, Start, Withdraw};
+use crate::{EntryId, Now, Player, PlayerKey, Status};
 
 /// The host's decision to seat someone. The list of these keeps the order of arrival.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -29,68 +18,6 @@ pub(super) struct Admission {
 type Claim<'a> = (&'a Player, Option<Seat>);
 
 impl Table {
-    /// Asks for a seat. Asking again for the owner changes nothing.
-    pub fn join(
-        &mut self,
-        now: Now,
-        applicant: Applicant,
-        wish: Option<Seat>,
-    ) -> Result<(), Refused> {
-        self.now = now;
-        let (identity, name, bot) = match applicant {
-            Applicant::Me(name) => (self.me.clone(), name, None),
-            Applicant::Guest(name) => (self.new_companion()?, name, None),
-            Applicant::Bot(name, level) => (self.new_companion()?, name, Some(level)),
-        };
-        let key = identity.key();
-        let is_waiting = self.ledger.start().is_none()
-            && self.ledger.applicants().any(|player| player.key == key);
-        if self.ledger.seat_of(key).is_some()
-            || (is_waiting && self.ledger.status() == Status::Open)
-        {
-            return Ok(());
-        }
-        self.check_joinable(key, wish)?;
-        let earlier = self.ledger.joins().filter(|player| player.key == key).count();
-        if earlier >= limits::JOINS_PER_KEY {
-            return Err(Refused::TooManyJoins);
-        }
-        let join = Join {
-            name,
-            wish,
-            bot,
-            agent: Some(self.me.key()).filter(|&me| me != key),
-            commitment: self.secret(&identity, earlier).commitment(),
-            pass: self.notes.access.and_then(|access| access.pass(self.ledger.id(), key)),
-        };
-        self.check_caution()?;
-        if !self.is_local(key) {
-            self.ledger.add_own(key);
-            self.companions.push(identity);
-        }
-        self.act(key, Body::Join(Box::new(join)))
-    }
-
-    /// Before play begins: cancels the offer if this daemon made it, and else takes back its joins.
-    pub fn leave(&mut self, now: Now) -> Result<(), Refused> {
-        self.now = now;
-        match self.ledger.status() {
-            Status::Open => {}
-            Status::Cancelled => return Ok(()),
-            _ => return Err(Refused::Started),
-        }
-        if self.is_host() {
-            return self.act(self.me.key(), Body::Withdraw(Withdraw { join: None }));
-        }
-        let mine = self.ledger.applicants().filter(|player| self.is_local(player.key));
-        let mine: Vec<_> = mine.map(|player| (player.key, player.join)).collect();
-        for (key, join) in mine {
-            self.sign(key, Body::Withdraw(Withdraw { join: Some(join) }))?;
-        }
-        self.advance();
-        Ok(())
-    }
-
     /// As the host, gives an applicant a seat, or moves one who has been admitted.
     pub fn admit(&mut self, now: Now, key: PlayerKey, seat: Option<Seat>) -> Result<(), Refused> {
         self.now = now;
@@ -142,13 +69,6 @@ impl Table {
         self.plan(&self.claims(), self.ledger.offer().players).unwrap_or_default()
     }
 
-    /// The secret behind a key's join. `earlier` counts its joins before that one, so that joining
-    /// again after being turned away makes a new entry.
-    pub(super) fn secret(&self, identity: &Identity, earlier: usize) -> Secret {
-        let earlier = (earlier as u64).to_le_bytes();
-        Secret(identity.derive("benben/ready/1", &[&self.ledger.id().0, &earlier]))
-    }
-
     pub(super) fn admit_ticket_holders(&mut self) {
         if self.check_hosting().is_err() {
             return;
@@ -176,11 +96,11 @@ impl Table {
         Some((self.me.key(), start.or_else(misfit)?))
     }
 
-    fn is_host(&self) -> bool {
+    pub(super) fn is_host(&self) -> bool {
         self.ledger.host() == self.me.key()
     }
 
-    fn check_open(&self) -> Result<(), Refused> {
+    pub(super) fn check_open(&self) -> Result<(), Refused> {
         match self.ledger.status() {
             Status::Cancelled => Err(Refused::Cancelled),
             _ if self.ledger.start().is_some() => Err(Refused::Started),
@@ -192,58 +112,12 @@ impl Table {
         if self.is_host() { self.check_open() } else { Err(Refused::NotHost) }
     }
 
-    fn check_joinable(&self, key: PlayerKey, wish: Option<Seat>) -> Result<(), Refused> {
-        self.check_open()?;
-        let offer = self.ledger.offer();
-        if matches!(self.notes.access, Some(Access::Watcher(_))) {
-            return Err(Refused::WatcherTicket);
-        }
-        if offer.witnesses.contains(&key) {
-            return Err(Refused::Witness);
-        }
-        let kept = self.kept_seat(key);
-        let in_play = self.ledger.position().active();
-        match wish {
-            _ if kept.is_some() && wish.is_none_or(|wish| Some(wish) == kept) => Ok(()),
-            Some(_) if offer.seating == Seating::Random => Err(Refused::SeatsAreDrawn),
-            Some(seat)
-                if kept.is_some()
-                    || offer.kept_for.contains_key(&seat)
-                    || !in_play.contains(seat) =>
-            {
-                Err(Refused::SeatTaken(seat))
-            }
-            _ if offer.waiting_room => Ok(()),
-            Some(seat)
-                if self.ledger.applicants().any(|other| other.has_pass && other.wish == wish) =>
-            {
-                Err(Refused::SeatTaken(seat))
-            }
-            _ => {
-                let others = self
-                    .ledger
-                    .applicants()
-                    .filter(|other| other.has_pass && self.kept_seat(other.key).is_none());
-                if offer.kept_for.len() + others.count() < in_play.len() {
-                    Ok(())
-                } else {
-                    Err(Refused::Full)
-                }
-            }
-        }
-    }
-
-    fn new_companion(&self) -> Result<Identity, Refused> {
-        let mut companions = (0..limits::COMPANIONS).map(|index| self.companion(index));
-        companions.find(|companion| !self.is_local(companion.key())).ok_or(Refused::TooManyJoins)
-    }
-
     fn applicant_for_host(&self, key: PlayerKey) -> Result<&Player, Refused> {
         self.check_hosting()?;
         self.ledger.applicants().find(|player| player.key == key).ok_or(Refused::NoSuchApplicant)
     }
 
-    fn kept_seat(&self, key: PlayerKey) -> Option<Seat> {
+    pub(super) fn kept_seat(&self, key: PlayerKey) -> Option<Seat> {
         self.ledger.offer().kept_for.iter().find(|(_, kept)| **kept == key).map(|(&seat, _)| seat)
     }
 

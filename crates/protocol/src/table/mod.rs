@@ -8,6 +8,8 @@ mod chat;
 mod delivery;
 mod duties;
 mod hosting;
+mod joining;
+mod locals;
 mod peers;
 mod play;
 mod proposals;
@@ -22,7 +24,7 @@ use serde::{Deserialize, Serialize};
 use caution::Caution;
 pub use delivery::Delivery;
 use hosting::Admission;
-pub use hosting::Applicant;
+pub use joining::Applicant;
 use peers::Peer;
 pub use peers::Relay;
 pub use play::Move;
@@ -33,12 +35,13 @@ use timing::Timer;
 use crate::entry::{Body, EntryError, Head, Offer, Secret, Verified};
 use crate::ledger::Extension;
 use crate::{
-    Access, Channel, Identity, Invalid, Ledger, Millis, Now, OfferError, Player, PlayerKey, limits,
+    Access, Channel, Identity, Invalid, Ledger, Millis, Now, OfferError, PlayerKey, limits,
 };
 
 /// What the driver must do. Everything to be stored must be durable before any later effect, or
 /// any answer from [`Table::handle_question`], leaves the computer.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Effect {
     /// Store an entry.
     Store(Verified),
@@ -236,60 +239,6 @@ impl Table {
     /// Hands over what is to be done, in order.
     pub fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
-    }
-
-    /// The seats that this daemon signs for.
-    pub fn local_seats(&self) -> impl Iterator<Item = (Seat, &Player)> {
-        self.ledger.seated().filter(|(_, player)| self.is_local(player.key))
-    }
-
-    /// Whether this daemon holds a key's secret.
-    pub fn is_local(&self, key: PlayerKey) -> bool {
-        self.identity(key).is_some()
-    }
-
-    /// Whether this daemon has begun the game or asked for a seat in it, or witnesses it.
-    pub fn takes_part(&self) -> bool {
-        let me = self.me.key();
-        self.ledger.host() == me
-            || self.ledger.offer().witnesses.contains(&me)
-            || self.ledger.applicants().any(|player| self.is_local(player.key))
-    }
-
-    fn local_people(&self) -> impl Iterator<Item = (Seat, &Player)> {
-        self.local_seats().filter(|(_, player)| player.bot.is_none())
-    }
-
-    fn identities(&self) -> impl Iterator<Item = &Identity> {
-        std::iter::once(&self.me).chain(&self.companions)
-    }
-
-    fn identity(&self, key: PlayerKey) -> Option<&Identity> {
-        self.identities().find(|identity| identity.key() == key)
-    }
-
-    /// Companions' keys are derived, so a restored home finds them again in the joins.
-    fn companion(&self, index: u8) -> Identity {
-        Identity::from_secret(
-            &self.me.derive("benben/companion/1", &[&self.ledger.id().0, &[index]]),
-        )
-    }
-
-    fn find_companions(&mut self) {
-        let me = self.me.key();
-        let is_unknown = |player: &&Player| player.daemon == me && !self.is_local(player.key);
-        let unknown: Vec<_> =
-            self.ledger.joins().filter(is_unknown).map(|player| player.key).collect();
-        if unknown.is_empty() {
-            return;
-        }
-        for index in 0..limits::COMPANIONS {
-            let companion = self.companion(index);
-            if unknown.contains(&companion.key()) {
-                self.ledger.add_own(companion.key());
-                self.companions.push(companion);
-            }
-        }
     }
 
     /// The only way in for entries, whoever signed them.

@@ -101,6 +101,12 @@ impl Table {
         self.check_unbound(seat).ok().map(|()| walk.position.clone())
     }
 
+    /// Whether the offer allows hints, or everyone who plays elsewhere is a bot.
+    pub fn allows_hints(&self) -> bool {
+        let is_indifferent = |player: &Player| player.bot.is_some() || self.is_local(player.key);
+        self.ledger.offer().hints || self.ledger.seated().all(|(_, player)| is_indifferent(player))
+    }
+
     pub(super) fn under_way(&self) -> Result<(&Chain, &Walk), Refused> {
         self.ledger.play().ok_or(match self.ledger.status() {
             Status::Cancelled => Refused::Cancelled,

@@ -10,6 +10,7 @@ use crate::{Now, PlayerKey, limits};
 
 /// What a player asks the others for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Wish {
     /// To end with no winner.
     Draw,

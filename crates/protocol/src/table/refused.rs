@@ -39,7 +39,8 @@ pub enum Refused {
     Asking,
     #[error(
         "this home was restored or copied, and no other player can be reached to check for moves \
-         that it lacks; wait for one, or add --force if you have not moved since the copy was made"
+         that it lacks; wait for one, or run `benben trust` if you have not moved since the copy \
+         was made"
     )]
     Doubtful,
     #[error("only the host can do that")]

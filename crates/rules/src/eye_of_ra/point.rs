@@ -57,7 +57,7 @@ impl Point {
     }
 
     /// The up to four points beside this one.
-    pub fn neighbours(self) -> impl Iterator<Item = Self> {
+    pub(crate) fn neighbours(self) -> impl Iterator<Item = Self> {
         let indexes =
             [self.0.wrapping_sub(STRIDE), self.0.wrapping_sub(1), self.0 + 1, self.0 + STRIDE];
         indexes.into_iter().map(Self).filter(|&point| super::Points::ALL.contains(point))

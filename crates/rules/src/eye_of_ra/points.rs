@@ -71,7 +71,7 @@ impl Points {
     }
 
     /// Takes out a point.
-    pub const fn remove(&mut self, point: Point) {
+    pub(crate) const fn remove(&mut self, point: Point) {
         self.0[point.index() / 64] &= !(1 << (point.index() % 64));
     }
 
@@ -129,7 +129,7 @@ impl Points {
 
     /// The set, and all that is a stretch, diagonal, one-space jump or small knight's move from it.
     #[must_use]
-    pub fn climb(self) -> Self {
+    pub(crate) fn climb(self) -> Self {
         let across = |set: Self| (set | set.shifted::<1>()) & Self::ALL;
         let upright = |set: Self| (set | set.shifted::<{ STRIDE as u32 }>()) & Self::ALL;
         let block = upright(across(self));

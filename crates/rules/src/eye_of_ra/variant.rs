@@ -13,13 +13,13 @@ pub struct Variant {
     /// Each Black seat's face.
     pub faces: ArrayVec<Face, 4>,
     /// Each Black seat's extra moves in the first turn.
-    pub handicaps: ArrayVec<u8, 4>,
+    pub(crate) handicaps: ArrayVec<u8, 4>,
     /// Whether anyone may play in any face.
     pub lenient: bool,
     /// Whether it is up to White to spot Black's illegal moves.
     pub white_referees: bool,
     /// Whether a region that holds a point of the Eye does not count as an eye.
-    pub eyes_outside: bool,
+    pub(crate) eyes_outside: bool,
     /// The faces in which White may play.
     pub(super) white_faces: Faces,
 }

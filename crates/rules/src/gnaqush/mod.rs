@@ -26,7 +26,8 @@ pub use refusal::Illegal;
 pub use scene::SceneError;
 pub use square::{Square, Squares};
 pub use stack::{Levels, Piece, Stack};
-pub use variant::{Leap, Suction, Variant};
+use variant::Suction;
+pub use variant::Variant;
 
 const MAX_SEATS: usize = 4;
 const PIECES_PER_SEAT: u8 = 5;

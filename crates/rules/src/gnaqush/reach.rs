@@ -41,7 +41,7 @@ impl Gnaqush {
     }
 
     /// The squares on which a jump from `from` can end, if the jumper may cap what is there.
-    pub fn jump_ends(&self, from: Square) -> Squares {
+    pub(crate) fn jump_ends(&self, from: Square) -> Squares {
         self.landings(from).fold(Squares::EMPTY, |ends, landings| ends | landings)
     }
 

@@ -98,7 +98,7 @@ impl Stack {
     }
 
     /// The run of one owner's adjacent pieces that includes `level`.
-    pub fn run(self, level: u8) -> Option<Levels> {
+    pub(crate) fn run(self, level: u8) -> Option<Levels> {
         let owner = self.get(level)?.seat;
         let owned = |level: &u8| self.get(*level).is_some_and(|piece| piece.seat == owner);
         let low = (1..=level).rev().take_while(owned).last()?;

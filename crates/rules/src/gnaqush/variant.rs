@@ -4,7 +4,7 @@ use crate::Options;
 
 /// When opposed pieces beneath the movers may be taken along.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Suction {
+pub(crate) enum Suction {
     /// Never.
     Off,
     /// On slides.
@@ -15,7 +15,7 @@ pub enum Suction {
 
 /// When capped movers may jump.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Leap {
+pub(crate) enum Leap {
     /// Never.
     Off,
     /// With four times the pips above them.
@@ -40,21 +40,21 @@ impl Leap {
 #[non_exhaustive]
 pub struct Variant {
     /// `liberty`: a player may cap their own pieces freely.
-    pub liberty: bool,
+    pub(crate) liberty: bool,
     /// `suction`.
-    pub suction: Suction,
+    pub(crate) suction: Suction,
     /// `leap`.
-    pub leap: Leap,
+    pub(crate) leap: Leap,
     /// `meek`: only a player's smallest pieces on the goal may ascend.
-    pub meek: bool,
+    pub(crate) meek: bool,
     /// `steps=orthogonal`: four directions instead of eight.
-    pub orthogonal: bool,
+    pub(crate) orthogonal: bool,
     /// `jumps=single`: one hop to a move.
-    pub single_jumps: bool,
+    pub(crate) single_jumps: bool,
     /// `cappers=ride`: a slide carries everything above the movers.
-    pub cappers_ride: bool,
+    pub(crate) cappers_ride: bool,
     /// `squatters=ignored`: opposed pieces on a home do not hold up its owner.
-    pub squatters_ignored: bool,
+    pub(crate) squatters_ignored: bool,
     /// `nirvana`: the pieces in Nirvana that win.
     pub nirvana: u8,
     /// `stall`: the turns for each seat, with no ascension, that draw the game.

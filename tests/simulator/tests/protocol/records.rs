@@ -4,6 +4,7 @@ use benben_protocol::entry::{Audience, Body, EntryError, Link, Start, Verified};
 use benben_protocol::record::{self, Cause, Chat, RecordError, Signatures};
 use benben_protocol::table::Wish;
 use benben_protocol::{Invalid, Label, Ledger, limits};
+use benben_rules::Seat;
 use serde_json::{Value, json};
 
 use crate::game::{GNAQUSH, Game, Plan};
@@ -160,6 +161,19 @@ fn the_quick_check_needs_a_signature_on_or_after_each_move() {
         record::read(&unsigned.to_string(), Signatures::Covering).is_ok()
     };
     assert_eq!([1, 2, 3, 4].map(is_accepted), [true, true, false, false]);
+}
+
+#[test]
+fn the_quick_check_needs_a_signature_from_a_player_who_has_yet_to_move() {
+    let mut game = Plan::new(GNAQUSH, 2).start();
+    game.advance(1);
+    let (record, mover) = (record_of(&game), game.held(0).player(Seat(0)).unwrap().key);
+    for (at, entry) in record["entries"].as_array().unwrap().iter().enumerate() {
+        let unsigned = edited(&record, |all| all[at]["signature"] = json!("00".repeat(64)));
+        let is_covered = entry["author"] == json!(mover) && entry["body"]["link"].is_null();
+        let quick = record::read(&unsigned.to_string(), Signatures::Covering);
+        assert_eq!(quick.is_ok(), is_covered, "{entry}");
+    }
 }
 
 #[test]

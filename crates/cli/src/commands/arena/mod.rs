@@ -50,8 +50,8 @@ pub(crate) struct Args {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
     /// The number of games at a time [default: one for each core]
-    #[arg(short, long, value_name = "N")]
-    jobs: Option<NonZeroUsize>,
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    jobs: Option<u16>,
     /// How long an outside program may take for a move
     #[arg(long, value_name = "SECONDS", default_value = "30", value_parser = args::seconds)]
     move_timeout: Duration,
@@ -137,8 +137,8 @@ impl Args {
 impl Running<'_> {
     /// Plain threads, since a `hard` bot fills rayon's pool and an outside program would block it.
     fn play_all(&self) -> Result<Vec<arena::Outcome>, Failure> {
-        let jobs = self.args.jobs.or_else(|| std::thread::available_parallelism().ok());
-        let jobs = jobs.map_or(1, NonZeroUsize::get).min(self.args.games as usize);
+        let cores = std::thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let jobs = self.args.jobs.map_or(cores, usize::from).min(self.args.games as usize);
         let mut outcomes = Vec::new();
         std::thread::scope(|scope| {
             let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(|| self.work())).collect();

@@ -5,7 +5,6 @@ use benben_rules::Setup;
 use console::style;
 use serde::Serialize;
 
-use crate::render::game::changed_options;
 use crate::render::{counted, paragraphs, table};
 
 #[derive(Serialize)]
@@ -26,7 +25,7 @@ impl Summary<'_> {
             style(setup.about().title).bold().to_string(),
             format!("{} players", setup.players()),
         ];
-        terms.extend(changed_options(setup));
+        terms.extend(setup.settings());
         terms.extend([counted(*games, "game"), format!("seed {}", self.seed)]);
         let is_contest = entrants.len() > 1;
         let mut rows = Vec::new();

@@ -4,6 +4,7 @@ mod history;
 mod joining;
 mod offering;
 mod playing;
+mod seating;
 mod sequels;
 
 use std::str::FromStr;
@@ -63,11 +64,13 @@ impl Engine {
             Call::Peers(call) => self.serve(call, |engine, _| Ok(engine.list_peers())),
             Call::Friends(call) => self.serve(call, |engine, _| Ok(engine.list_friends())),
             Call::SetFriend(call) => self.serve(call, Self::set_friend),
+            Call::Unblock(call) => self.serve(call, Self::unblock),
             Call::Challenges(call) => self.serve(call, |engine, _| Ok(engine.list_challenges())),
             Call::Decline(call) => self.serve(call, Self::decline),
             Call::Hubs(call) => self.serve(call, |engine, _| Ok(engine.list_hubs())),
             Call::SetHub(call) => self.serve(call, Self::set_hub),
             Call::Doctor(call) => self.serve(call, |engine, _| engine.doctor()),
+            _ => Err(usage("this daemon does not serve that call")),
         };
         self.reply(outcome, client);
     }

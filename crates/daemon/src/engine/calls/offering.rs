@@ -191,12 +191,13 @@ impl Engine {
         match hubs.iter().any(|&hub| self.peers.is_connected(hub)) {
             true => None,
             false if !hubs.is_empty() => Some(
-                "No hub can be reached now. Until one is back, this ticket may work only on your local network.",
+                "No hub can be reached now. Until one is back, this ticket may work only on your \
+                 local network.",
             ),
             false if self.has_public_address() => None,
             false => Some(
-                "This ticket works only on your local network. To play over the internet, use a \
-                 hub (`benben hub add ADDRESS`) or forward a port.",
+                "This ticket may work only on your local network. To play over the internet, use \
+                 a hub (`benben hub add ADDRESS`) or forward a port.",
             ),
         }
     }

@@ -53,7 +53,7 @@ impl Engine {
     }
 
     pub(super) fn trust(&mut self, call: call::Trust) -> Outcome<GameView> {
-        let id = self.find_mine(call.id.as_deref())?;
+        let id = self.find(call.id.as_deref(), &[|game| game.table.notes().doubtful])?;
         let trusting = self.act(id, |table, now| {
             table.trust();
             table.handle_time(now);

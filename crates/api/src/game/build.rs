@@ -1,181 +1,14 @@
-//! A game as clients see it.
-
-use std::collections::BTreeMap;
+//! Making a game's view from its ledger or its table.
 
 use benben_protocol::entry::{Proposal, Step};
-use benben_protocol::table::{Delivery, Pending, Table};
-use benben_protocol::{
-    EndedBy, GameId, Grade, Label, Ledger, Millis, Name, Now, Player, PlayerKey, Status, Word,
+use benben_protocol::table::{Pending, Table};
+use benben_protocol::{EndedBy, Ledger, Now, Player, Status};
+use benben_rules::{Seat, SeatSet};
+
+use super::{
+    ClockView, DepartureView, GameView, Presence, ProposalKind, ProposalView, Seated, Waiting,
 };
-use benben_rules::{Seat, SeatSet, Setup, SetupError};
-use serde::{Deserialize, Serialize};
-
 use crate::PositionView;
-
-/// A game. The fields from `my_seat` on are one daemon's own knowledge.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct GameView {
-    /// The game's id.
-    pub id: GameId,
-    /// Which game it is.
-    pub game: Word,
-    /// Every option, defaults included.
-    pub options: BTreeMap<String, String>,
-    /// One item for each seat.
-    pub players: Vec<Seated>,
-    /// The position at the verdict.
-    #[serde(flatten)]
-    pub position: PositionView,
-    /// The moves that stand.
-    pub moves: Vec<Word>,
-    /// The seats that have left, in order.
-    pub departures: Vec<DepartureView>,
-    /// The seats that have resigned and leave on their turn.
-    pub resigning: SeatSet,
-    /// The time control, and the time left.
-    pub clocks: Option<ClockView>,
-    /// What ended the game.
-    pub ended_by: Option<EndedBy>,
-    /// What the result rests on.
-    pub grade: Option<Grade>,
-    /// The seats that sealed the result.
-    pub sealed_by: SeatSet,
-    /// The seats that signed two options at one head.
-    pub signed_twice: SeatSet,
-    /// Whether the host signed more than one start.
-    pub started_twice: bool,
-    /// Who judges timeouts in place of the players.
-    pub witnesses: Vec<PlayerKey>,
-    /// The witnesses who sealed the result.
-    pub witnessed_by: Vec<PlayerKey>,
-    /// Who made the offer.
-    pub host: PlayerKey,
-    /// The host's note.
-    pub label: Option<Label>,
-    /// The game that this one carries on.
-    pub continues: Option<GameId>,
-    /// How many of the moves were the offer's opening, and not played here.
-    pub opening_moves: u32,
-    /// The seat of the person at this computer: the one on turn, if there are several.
-    pub my_seat: Option<Seat>,
-    /// The seats of all the people at this computer.
-    pub my_seats: SeatSet,
-    /// Whether this daemon made the offer.
-    pub hosting: bool,
-    /// Whether a move or an answer is due from this computer.
-    pub waiting_on_me: bool,
-    /// Whether a timeout against this computer can still be contested by moving.
-    pub contestable: bool,
-    /// Whether `hint` is allowed.
-    pub hints: bool,
-    /// Draws, pauses and takebacks proposed since the last move.
-    pub proposals: Vec<ProposalView>,
-    /// Where this computer's last move is.
-    pub delivery: Option<Delivery>,
-    /// The hubs that keep the game.
-    pub hubs: Vec<Presence>,
-    /// Those who want a seat and have none yet.
-    pub waiting: Vec<Waiting>,
-    /// What the player should know.
-    pub warnings: Vec<String>,
-}
-
-/// A seat, and who has it.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Seated {
-    /// The seat.
-    pub seat: Seat,
-    /// The game's own name for it.
-    pub seat_name: String,
-    /// The player's name, unless the seat is empty.
-    pub name: Option<Name>,
-    /// The player's key, or the key that the seat is kept for.
-    pub key: Option<PlayerKey>,
-    /// The level, if the player is a bot.
-    pub bot: Option<Word>,
-    /// Whether their daemon is this one or is connected to it.
-    pub connected: bool,
-}
-
-/// A seat's leaving.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct DepartureView {
-    /// The seat.
-    pub seat: Seat,
-    /// The number of moves that stood.
-    pub ply: u32,
-    /// A resignation or a timeout, or `None` if it is part of the opening.
-    pub by: Option<EndedBy>,
-    /// The seats that called the timeout. There are none if the witnesses did.
-    pub called_by: SeatSet,
-    /// Whether the seat sealed its own timeout.
-    pub accepted: bool,
-}
-
-/// The clocks of a game.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct ClockView {
-    /// The time control, as `--clock` takes it.
-    pub spec: String,
-    /// Each seat's time for its next move.
-    pub remaining_ms: Vec<Millis>,
-    /// The seat whose time is running.
-    pub running: Option<Seat>,
-    /// Whether the clock is stopped until the next move.
-    pub paused: bool,
-}
-
-/// What players can agree to.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[allow(missing_docs, reason = "they are named as in the manual")]
-pub enum ProposalKind {
-    Draw,
-    Pause,
-    Takeback,
-}
-
-/// A proposal. It lapses with the next move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct ProposalView {
-    /// What is proposed.
-    pub kind: ProposalKind,
-    /// For a takeback, the number of moves that would stand.
-    pub ply: Option<u32>,
-    /// Who agrees.
-    pub agreed: SeatSet,
-    /// Who has said no.
-    pub declined: SeatSet,
-    /// Who has yet to answer.
-    pub waiting_on: SeatSet,
-}
-
-/// A daemon, and whether it can be reached.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Presence {
-    /// Its key.
-    pub key: PlayerKey,
-    /// Whether it is connected.
-    pub connected: bool,
-}
-
-/// Someone who wants a seat.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Waiting {
-    /// Their key.
-    pub key: PlayerKey,
-    /// Their name.
-    pub name: Name,
-    /// The seat that they asked for.
-    pub wish: Option<Seat>,
-    /// If they knocked, the words that their screen shows too.
-    pub words: Option<String>,
-}
 
 impl From<Pending> for ProposalView {
     fn from(pending: Pending) -> Self {
@@ -293,7 +126,7 @@ impl GameView {
         view.proposals = table.proposals().into_iter().map(Into::into).collect();
         let is_my_move = view.position.status == Status::Playing && table.my_turn().is_some();
         view.waiting_on_me = is_my_move || view.contestable || !table.unanswered().is_empty();
-        view.hints |= ledger.seated().all(|(_, player)| table.is_local(player.key));
+        view.hints = table.allows_hints();
         view.delivery = table.delivery();
         view.hubs = table
             .notes()
@@ -312,29 +145,6 @@ impl GameView {
             view.waiting = unseated.map(waiting).collect();
         }
         view
-    }
-
-    /// The game and its options.
-    pub fn setup(&self) -> Result<Setup, SetupError> {
-        Setup::new(self.game.as_str(), self.players.len(), &self.options)
-    }
-
-    /// The moves and departures that lead from the first position to this one.
-    pub fn steps(&self) -> Vec<Step> {
-        let mut steps = Vec::with_capacity(self.moves.len());
-        for ply in 0..=self.moves.len() {
-            let leavers = self.departures.iter().filter(|departure| departure.ply as usize == ply);
-            steps.extend(leavers.map(|departure| Step::Leave(departure.seat)));
-            steps.extend(self.moves.get(ply).copied().map(Step::Move));
-        }
-        steps
-    }
-
-    /// The position, worked out again by the rules.
-    pub fn replay(&self) -> Result<benben_rules::Position, crate::Failure> {
-        let mut position = self.setup()?.start();
-        self.steps().into_iter().try_for_each(|step| step.apply(&mut position))?;
-        Ok(position)
     }
 }
 
