@@ -1,6 +1,7 @@
 //! The time and memory that things take.
 
 use std::fs;
+use std::ops::Range;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
@@ -22,14 +23,15 @@ impl Process {
         Self::new(player.start().pid)
     }
 
-    /// The CPU time of its threads so far, in the kernel and out of it.
+    /// Its CPU time so far, in the kernel and out of it, with that of threads that have ended.
     pub(crate) fn cpu_time(&self) -> Result<Duration> {
-        let mut total = Duration::ZERO;
-        for thread in fs::read_dir(self.0.join("task"))? {
-            let figures = fs::read_to_string(thread?.path().join("schedstat"))?;
-            total += Duration::from_nanos(first_number(&figures)?);
-        }
-        Ok(total)
+        /// The user time and the system time, counted from the field after the name.
+        const TIMES: Range<usize> = 11..13;
+        let figures = fs::read_to_string(self.0.join("stat"))?;
+        let (_, fields) = figures.rsplit_once(')').ok_or("the kernel gives no CPU time")?;
+        let times = fields.split_whitespace().take(TIMES.end).skip(TIMES.start);
+        let ticks = times.map(first_number).sum::<Result<u64>>()?;
+        Ok(Duration::from_secs(ticks) / rustix::param::clock_ticks_per_second() as u32)
     }
 
     /// Its resident set, which includes the pages of the program that it has touched.

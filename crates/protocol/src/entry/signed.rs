@@ -86,10 +86,14 @@ impl Signed {
 
     pub(crate) fn verify_with(self, keys: &mut Keys) -> Result<Verified, EntryError> {
         let message = self.bounded_message()?;
-        if !keys.get(self.author).is_some_and(|key| self.signature.is_by(key, &message)) {
+        if !self.is_signed(&message, keys) {
             return Err(EntryError::BadSignature);
         }
         Ok(Verified(Arc::new((id_of(&message), self))))
+    }
+
+    pub(crate) fn is_signed(&self, message: &[u8], keys: &mut Keys) -> bool {
+        keys.get(self.author).is_some_and(|key| self.signature.is_by(key, message))
     }
 
     /// Skips the signature, for an entry that something else vouches for.

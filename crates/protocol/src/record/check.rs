@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Deserialize;
 
 use super::summary::Summary;
-use super::{FORMAT, Record, VERSION, mend};
+use super::{FORMAT, Line, Record, VERSION, mend};
 use crate::entry::{Body, EntryError, Head, Keys, Signed, Verified};
 use crate::ledger::{Mark, Rejection, names};
 use crate::{EntryId, Invalid, Ledger, OfferError, limits, printable};
@@ -116,17 +116,13 @@ pub fn read(text: &str, signatures: Signatures) -> Result<Ledger, RecordError> {
 
 fn read_json(text: &str, signatures: Signatures) -> Result<Ledger, RecordError> {
     let record = parse(text)?;
-    let entries: Vec<Signed> = record.entries.into_iter().map(Signed::from).collect();
-    let count = entries.len();
-    let ledger = match signatures {
-        Signatures::All => replay(entries, Signatures::All)?,
-        // A changed entry may show only as a gap further on, so the full check names the fault.
-        Signatures::Covering => {
-            match replay(entries, signatures).ok().filter(covering_signatures_hold) {
-                Some(ledger) => ledger,
-                None => return read_json(text, Signatures::All),
-            }
-        }
+    let count = record.entries.len();
+    // Signatures are checked faster in one run than between moves. A changed entry may then show
+    // only as a gap further on, so a second reading, in order, names the fault.
+    let replayed = replay(record.entries, Signed::vouch).ok();
+    let ledger = match replayed.filter(|ledger| signatures_hold(ledger, signatures)) {
+        Some(ledger) => ledger,
+        None => replay(parse(text)?.entries, Signed::verify)?,
     };
     if record.id != ledger.id() {
         return Err(RecordError { ply: Some(0), entry: None, cause: Cause::WrongId });
@@ -160,13 +156,11 @@ fn parse(text: &str) -> Result<Record, Cause> {
     }
 }
 
-fn replay(entries: Vec<Signed>, signatures: Signatures) -> Result<Ledger, RecordError> {
-    let mut keys = Keys::default();
-    let mut verify = |signed: Signed| match signatures {
-        Signatures::Covering => signed.vouch(),
-        Signatures::All => signed.verify_with(&mut keys),
-    };
-    let mut entries = entries.into_iter();
+fn replay(
+    lines: Vec<Line>,
+    verify: fn(Signed) -> Result<Verified, EntryError>,
+) -> Result<Ledger, RecordError> {
+    let mut entries = Vec::from_iter(lines.into_iter().map(Signed::from)).into_iter();
     let offer = entries.next().ok_or(Cause::from(OfferError::NotAnOffer))?;
     let entry = Some((1, offer.body.kind()));
     let opened = verify(offer).map_err(Cause::from).and_then(|offer| Ok(Ledger::new(offer)?));
@@ -207,28 +201,29 @@ fn add(
     }
 }
 
-/// Checks the signature of each entry that its author has not endorsed. An endorsement is signed,
-/// and names all that leads up to it through a chain of hashes. A ready is not on that chain, but
-/// the start and the commitment that are fix all that it says.
-fn covering_signatures_hold(ledger: &Ledger) -> bool {
-    let is_covered = |entry: &Verified| {
-        let start = ledger.start();
-        let head = match &entry.body {
-            Body::Link(_) => Some(entry.id()),
-            Body::Offer(_) => start,
-            Body::Start(_) => start.filter(|&start| start == entry.id()),
-            Body::Ready(ready) => start.filter(|&start| start == ready.start),
-            Body::Join(_) => start.filter(|_| ledger.seated().any(|(_, it)| it.join == entry.id())),
-            _ => None,
-        };
-        head.zip(ledger.play()).is_some_and(|(head, (chain, _))| {
-            let after = chain.find(Head::at(head));
-            after.is_some_and(|id| chain[id].endorsers.meets(chain.signer(entry.author)))
-        })
-    };
+fn signatures_hold(ledger: &Ledger, signatures: Signatures) -> bool {
+    let is_needed = |entry: &&Verified| signatures == Signatures::All || !is_covered(ledger, entry);
     let mut keys = Keys::default();
-    let mut exposed = ledger.entries().filter(|entry| !is_covered(entry));
-    exposed.all(|entry| Signed::clone(entry).verify_with(&mut keys).is_ok())
+    ledger.entries().filter(is_needed).all(|entry| entry.is_signed(&entry.message(), &mut keys))
+}
+
+/// Whether an entry's author has endorsed it. An endorsement is signed, and names all that leads up
+/// to it through a chain of hashes. A ready is not on that chain, but the start and the commitment
+/// that are fix all that it says.
+fn is_covered(ledger: &Ledger, entry: &Verified) -> bool {
+    let start = ledger.start();
+    let head = match &entry.body {
+        Body::Link(_) => Some(entry.id()),
+        Body::Offer(_) => start,
+        Body::Start(_) => start.filter(|&start| start == entry.id()),
+        Body::Ready(ready) => start.filter(|&start| start == ready.start),
+        Body::Join(_) => start.filter(|_| ledger.seated().any(|(_, it)| it.join == entry.id())),
+        _ => None,
+    };
+    head.zip(ledger.play()).is_some_and(|(head, (chain, _))| {
+        let after = chain.find(Head::at(head));
+        after.is_some_and(|id| chain[id].endorsers.meets(chain.signer(entry.author)))
+    })
 }
 
 fn check_summary(stated: &Summary, found: &Summary) -> Result<(), RecordError> {
