@@ -17,12 +17,35 @@ const OLD_FILES: usize = 2;
 pub(crate) fn start(file: &Path, level: LevelFilter, to_stderr: bool) {
     let filter = EnvFilter::try_from_env("BENBEN_LOG")
         .unwrap_or_else(|_| EnvFilter::new(format!("benben={level}")));
-    let limit = ContentLimit::BytesSurpassed(FILE_BYTES);
-    let files = FileRotate::new(file, AppendCount::new(OLD_FILES), limit, Compression::None, None);
     let plain = || fmt::layer().with_ansi(false).with_target(false).log_internal_errors(false);
     let layers = plain()
-        .with_writer(Mutex::new(files))
+        .with_writer(Mutex::new(rotating(file)))
         .and_then(to_stderr.then(|| plain().with_writer(std::io::stderr)));
     // A program that embeds the daemon may have a subscriber of its own.
     let _ = tracing_subscriber::registry().with(layers.with_filter(filter)).try_init();
+}
+
+fn rotating(file: &Path) -> FileRotate<AppendCount> {
+    let limit = ContentLimit::BytesSurpassed(FILE_BYTES);
+    FileRotate::new(file, AppendCount::new(OLD_FILES), limit, Compression::None, None)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::io::Write;
+
+    use super::*;
+
+    #[test]
+    fn the_log_stays_bounded_across_restarts() {
+        let (dir, line) = (tempfile::tempdir().unwrap(), [b'x'; 1024]);
+        for _ in 0..10 {
+            let mut log = rotating(&dir.path().join("daemon.log"));
+            (0..1000).for_each(|_| log.write_all(&line).unwrap());
+        }
+        let files = std::fs::read_dir(dir.path()).unwrap();
+        let sizes = Vec::from_iter(files.map(|file| file.unwrap().metadata().unwrap().len()));
+        assert_eq!(sizes.len(), 1 + OLD_FILES);
+        assert!(sizes.iter().all(|&size| size as usize <= FILE_BYTES + line.len()), "{sizes:?}");
+    }
 }

@@ -4,7 +4,7 @@ use std::process::Command;
 
 use benben_tests::{Player, binary};
 
-use crate::support::in_repository;
+use crate::support::{in_repository, parsed};
 
 #[test]
 fn the_archive_installs_into_a_prefix_and_runs_there() {
@@ -22,6 +22,7 @@ fn the_archive_installs_into_a_prefix_and_runs_there() {
         assert!(ann.file("share").join(file).is_file(), "{file}");
     }
     let mut installed = Command::new(ann.file("bin/benben"));
-    let config = installed.args(["config", "default"]).current_dir("/").output().unwrap();
-    assert_eq!(config.stdout, ann.run(&["config", "default"]).stdout);
+    installed.args(["demo", "gnaqush", "-o", "nirvana=1", "--bot", "easy", "--json"]);
+    let (status, game) = parsed(&installed.current_dir("/").output().unwrap());
+    assert!(status == 0 && game["valid"] == true, "{game}");
 }

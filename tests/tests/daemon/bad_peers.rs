@@ -2,14 +2,15 @@
 
 use std::sync::mpsc::{Receiver, channel};
 
+use benben_api::call;
 use benben_network::{Command, Config, Event, Network, RequestId, address};
 use benben_protocol::entry::{Body, Join, Secret, Start, Verified};
-use benben_protocol::wire::{Request, Response};
-use benben_protocol::{Access, Approach, Blob, Identity, Name, Ticket};
+use benben_protocol::wire::{Directory, Listing, Request, Response};
+use benben_protocol::{Access, Approach, Blob, Contact, GameId, Identity, Line, Name, Ticket};
 use benben_tests::{PATIENCE, Player, start_game};
 use tokio::runtime::Runtime;
 
-use crate::{at_ply, move_once, players, text};
+use crate::{at_ply, move_once, offer, players, text};
 
 /// A bare network with no daemon behind it.
 struct Mock {
@@ -22,8 +23,12 @@ struct Mock {
 
 impl Mock {
     fn connect(to: &Player) -> Self {
+        Self::connect_as(7, to)
+    }
+
+    fn connect_as(seed: u8, to: &Player) -> Self {
         let ticket: Ticket = text(&to.json(&["ticket"])["ticket"]).parse().unwrap();
-        let (identity, runtime) = (Identity::from_secret(&[7; 32]), Runtime::new().unwrap());
+        let (identity, runtime) = (Identity::from_secret(&[seed; 32]), Runtime::new().unwrap());
         let listen = vec!["/ip4/127.0.0.1/tcp/0".parse().unwrap()];
         let config = Config { listen, max_connections: 8, ..Config::default() };
         let (sender, events) = channel();
@@ -37,6 +42,30 @@ impl Mock {
         let mock = Self { identity, ticket, network, events, _runtime: runtime };
         while !matches!(mock.next(), Event::Connected(..)) {}
         mock
+    }
+
+    /// A join with no pass, such as any watcher can sign.
+    fn join(&self, name: &str) -> Verified {
+        let (name, commitment) = (Name::lossy(name), Secret([0; 32]).commitment());
+        let join = Join { name, wish: None, bot: None, agent: None, commitment, pass: None };
+        Verified::sign(&self.identity, Some(self.ticket.game), Body::Join(Box::new(join)))
+    }
+
+    fn listing(&self, serial: u8) -> Listing {
+        let id = GameId([serial; 32]);
+        Listing {
+            id,
+            host: self.identity.key(),
+            name: Name::lossy("Mallory"),
+            game: "gnaqush".parse().unwrap(),
+            players: 2,
+            free: 1,
+            options: Vec::new(),
+            clock: None,
+            label: None,
+            follows: None,
+            ticket: Some(Ticket { game: id, ..self.ticket.clone() }),
+        }
     }
 
     fn next(&self) -> Event {
@@ -98,16 +127,7 @@ fn a_peer_that_sends_an_invalid_entry_is_dropped() {
 fn a_peer_that_floods_a_game_past_its_quota_is_dropped() {
     let ada = survives(|mock| {
         let channel = mock.ticket.access.channel(mock.ticket.game);
-        gossip_until_dropped(mock, |round| {
-            let (name, commitment) =
-                (Name::lossy(&round.to_string()), Secret([0; 32]).commitment());
-            let join = Join { name, wish: None, bot: None, agent: None, commitment, pass: None };
-            channel.wrap_entry(&Verified::sign(
-                &mock.identity,
-                Some(mock.ticket.game),
-                Body::Join(Box::new(join)),
-            ))
-        });
+        gossip_until_dropped(mock, |round| channel.wrap_entry(&mock.join(&round.to_string())));
     });
     assert!(ada.log().contains("more entries than the quotas allow"), "{}", ada.log());
 }
@@ -124,4 +144,55 @@ fn knowing_a_games_topic_and_id_is_not_enough_to_fetch_it() {
         assert!(matches!(ask_with(Access::Watcher(Secret([1; 32]))), Response::Refused(_)));
         assert!(matches!(ask_with(mock.ticket.access), Response::Private(_)));
     });
+}
+
+#[test]
+fn someone_who_only_asks_for_a_seat_cannot_give_a_game_its_hubs() {
+    let [ada] = players();
+    let (id, _) = offer(&ada, &["new", "gnaqush", "--waiting-room"]);
+    let mock = Mock::connect(&ada);
+    let (me, channel) = (mock.identity.key(), mock.ticket.access.channel(mock.ticket.game));
+    mock.network.send(Command::Subscribe(channel.topic()));
+    let is_heard = (0..2000).any(|_| {
+        let join = channel.wrap_entry(&mock.join("Mallory"));
+        mock.network.send(Command::Publish(channel.topic(), join));
+        !ada.game(&id).waiting.is_empty()
+    });
+    assert!(is_heard);
+
+    let hubs = vec![Contact { key: Identity::from_secret(&[8; 32]).key(), addresses: Vec::new() }];
+    let directory = Directory { members: Vec::new(), hubs }.wrap(&channel, me);
+    let answer = mock.ask(Request::Directory(channel.topic(), directory).to_bytes());
+    assert!(matches!(answer, Some(Response::Private(_))));
+    assert_eq!(ada.game(&id).hubs, []);
+}
+
+#[test]
+fn an_oversized_listing_is_not_held() {
+    let ada = survives(|mock| {
+        let small = mock.listing(1);
+        let options = vec![("key".parse().unwrap(), Line::lossy(&"x".repeat(200))); 30];
+        let large = Listing { options, ..mock.listing(2) };
+        let challenge = Request::Challenge(Box::new(large.clone()));
+        assert!(matches!(mock.ask(challenge.to_bytes()), Some(Response::Refused(_))));
+        let challenge = Request::Challenge(Box::new(small));
+        assert!(matches!(mock.ask(challenge.to_bytes()), Some(Response::Done)));
+    });
+    assert_eq!(ada.call(call::Challenges {}).len(), 1);
+}
+
+#[test]
+fn a_host_with_many_offers_does_not_hide_the_others_on_a_hub() {
+    let (hub, [bo]) = (Player::hub(""), players());
+    hub.json(&["new", "gnaqush", "--host-only"]);
+    // One key sorts before the other, and each fills a whole message.
+    let mocks = [7, 8].map(|seed| Mock::connect_as(seed, &hub));
+    for (mock, first) in mocks.iter().zip([0, 100]) {
+        let listings = (first..first + 100).map(|serial| mock.listing(serial)).collect();
+        assert!(mock.ask(Request::Announce(listings).to_bytes()).is_some());
+    }
+    bo.json(&["hub", "add", &hub.address()]);
+    let lobby = bo.call(call::Lobby {});
+    let count = |mock: &Mock| lobby.iter().filter(|game| game.host == mock.identity.key()).count();
+    assert_eq!(mocks.each_ref().map(count), [50, 50]);
 }

@@ -86,6 +86,18 @@ fn hubs_added_to_a_running_game_reach_the_others_and_either_may_be_lost() {
 }
 
 #[test]
+fn a_joiners_hub_reaches_the_host_once_the_joiner_has_a_seat() {
+    let (hub, [ada, bo]) = (Player::hub(""), players());
+    bo.json(&["hub", "add", &hub.address()]);
+    let (id, ticket) = offer(&ada, &["new", "gnaqush", "--waiting-room"]);
+    bo.json(&["join", &ticket]);
+    ada.wait_for(&id, |game| !game.waiting.is_empty());
+    ada.json(&["admit"]);
+    ada.json(&["start"]);
+    ada.wait_for(&id, has_all_hubs(1));
+}
+
+#[test]
 fn a_public_game_on_one_hub_is_listed_on_its_peer_until_it_starts() {
     let first = Player::hub("");
     let second = Player::hub(&format!("hubs = [{:?}]", first.address()));

@@ -141,3 +141,14 @@ fn a_bad_request_is_refused_and_the_connection_goes_on() {
     assert_eq!(raw.ask(br#"{"version":1,"call":"games"}"#)["ok"], serde_json::json!([]));
     assert_eq!(raw.ask(&vec![b'x'; MAX_LINE_BYTES + 1])["error"]["code"], "limit");
 }
+
+#[test]
+fn a_client_past_the_limit_is_told_so() {
+    let [ada] = players();
+    ada.start();
+    let connect = || Client::connect(ada.home());
+    let clients: Vec<_> = (0..300).map_while(|_| connect().ok()).collect();
+    assert!((250..=256).contains(&clients.len()), "{}", clients.len());
+    let refusal = (0..10).map(|_| connect()).collect::<Result<Vec<_>, _>>().unwrap_err();
+    assert_eq!(refusal.code, benben_api::Code::LIMIT);
+}

@@ -111,6 +111,15 @@ fn a_bot_has_its_own_key_and_plays_on_after_a_restart() {
 }
 
 #[test]
+fn an_offer_can_allow_hints_between_people() {
+    let [ada, bo] = players();
+    let game = ada.game(&start_game(&[&ada, &bo], &["gnaqush", "--hints"]));
+    assert!(game.hints);
+    assert!(game.position.legal.contains(&crate::text(&ada.json(&["hint"])["move"])));
+    assert_eq!(bo.fails(&["hint"])["code"], "refused");
+}
+
+#[test]
 fn a_watcher_follows_from_the_middle_and_cannot_act() {
     let [ada, bo, watcher] = players();
     let id = start_game(&[&ada, &bo], &["eye-of-ra"]);

@@ -1,15 +1,18 @@
 //! A home that an earlier build wrote opens in today's daemon.
 
-use benben_api::call;
+use benben_api::{Event, call};
 use benben_protocol::Status;
+use benben_protocol::wire::Listing;
+use benben_store::{Shelf, Store};
 use benben_tests::Player;
+use serde_json::Value;
 
 use crate::examples::player;
 use crate::{sample, sample_path};
 
 const RECORD: &str = include_str!("../../samples/gnaqush.json");
 
-/// Nobody in it has an address that can be dialled, so opening it reaches out to nothing.
+/// No contact in it has an address that can be dialled, so opening it reaches out to nothing.
 fn write_home() -> Vec<u8> {
     let ann = Player::new("Ann");
     ann.text(&["key", "import", sample_path("key.txt").to_str().unwrap()]);
@@ -34,10 +37,22 @@ fn write_home() -> Vec<u8> {
     ann.text(&["friends", "add", &player(1).key().to_string(), "--name", "Bobby"]);
     let address = format!("/memory/1/p2p/{}", Player::new("Hub").start().peer_id);
     ann.run(&["hub", "add", &address]);
+    let (di, me) = (Player::new("Di"), ann.start());
+    di.text(&["hub", "add", &ann.address()]);
+    di.text(&["challenge", &me.key.to_string(), "gnaqush", "--clock", "1d/move"]);
+    ann.follow(None, |_: &Event| ann.call(call::Challenges {}).pop());
     ann.stop();
     std::fs::remove_file(ann.home().config_file()).unwrap();
     ann.text(&["backup", "home.tar"]);
     std::fs::read(ann.file("home.tar")).unwrap()
+}
+
+/// The daemon forgets a challenge after two weeks, so this one is read from the store itself.
+fn stored_challenge(player: &Player) -> Listing {
+    let mut store = Store::open(&player.home().store_dir()).unwrap();
+    let (_, bytes) = store.scan(Shelf::Challenges, &[]).unwrap().remove(0);
+    let mut stored: Value = serde_json::from_slice(&bytes).unwrap();
+    serde_json::from_value(stored["listing"].take()).unwrap()
 }
 
 #[test]
@@ -45,6 +60,7 @@ fn a_frozen_home_keeps_its_key_games_friends_and_hubs() {
     sample("home.tar", write_home);
     let ann = Player::new("Ann");
     ann.text(&["restore", sample_path("home.tar").to_str().unwrap()]);
+    assert_eq!(stored_challenge(&ann).name.as_str(), "Di");
     assert_eq!(ann.start().key, player(0).key());
     ann.text(&["check"]);
 
