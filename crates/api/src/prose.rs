@@ -41,12 +41,41 @@ impl Seated {
     }
 }
 
+fn listed(mut names: Vec<String>) -> String {
+    match names.pop() {
+        None => "nobody".to_owned(),
+        Some(last) if names.is_empty() => last,
+        Some(last) => format!("{} and {last}", names.join(", ")),
+    }
+}
+
 fn skeleton(name: &str) -> String {
     let letters: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
     letters.replace(['1', 'i'], "l").replace('0', "o").replace("rn", "m")
 }
 
+impl DepartureView {
+    /// Why the seat is out, in a word or two.
+    pub fn cause(&self) -> &'static str {
+        match self.by {
+            Some(EndedBy::Resignation) => "resigned",
+            Some(EndedBy::Timeout) => "timed out",
+            _ => "left",
+        }
+    }
+}
+
 impl GameView {
+    /// How a seat left, if it has.
+    pub fn departure(&self, seat: Seat) -> Option<&DepartureView> {
+        self.departures.iter().find(|departure| departure.seat == seat)
+    }
+
+    /// Whether all who are [`Self::waiting`] will be seated, by a host who is elsewhere.
+    pub fn is_gathering(&self) -> bool {
+        !self.hosting && !self.waiting_room && !self.waiting.is_empty()
+    }
+
     /// What to call the player in a seat.
     pub fn name(&self, seat: Seat) -> String {
         self.players
@@ -56,12 +85,7 @@ impl GameView {
 
     /// Several players, as a phrase.
     pub fn names(&self, seats: SeatSet) -> String {
-        let mut names: Vec<_> = seats.iter().map(|seat| self.name(seat)).collect();
-        match names.pop() {
-            None => "nobody".to_owned(),
-            Some(last) if names.is_empty() => last,
-            Some(last) => format!("{} and {last}", names.join(", ")),
-        }
+        listed(seats.iter().map(|seat| self.name(seat)).collect())
     }
 
     /// Where the game stands, in one sentence.
@@ -105,7 +129,8 @@ impl GameView {
             lines.push(match silent.is_empty() {
                 true => "Every player sealed it.".to_owned(),
                 false => format!(
-                    "Sealed by {}. It is not certain against {}, who may hold entries that this copy lacks.",
+                    "Sealed by {}. It is not certain against {}, who may hold entries that this \
+                     copy lacks.",
                     self.names(self.sealed_by),
                     self.names(silent)
                 ),
@@ -126,7 +151,11 @@ impl GameView {
             );
         }
         if self.opening_moves > 0 {
-            lines.push(format!("The first {} moves are an opening that the players accepted, and were not played here.", self.opening_moves));
+            lines.push(format!(
+                "The first {} moves are an opening that the players accepted, and were not played \
+                 here.",
+                self.opening_moves
+            ));
         }
         lines
     }
@@ -160,12 +189,18 @@ impl GameView {
     }
 
     fn opening_line(&self) -> String {
-        let has_left = |seat| self.departures.iter().any(|departure| departure.seat == seat);
         let empty = self
             .players
             .iter()
-            .filter(|seated| seated.name.is_none() && !has_left(seated.seat))
+            .filter(|seated| seated.name.is_none() && self.departure(seated.seat).is_none())
             .count();
+        if self.is_gathering() {
+            let joined = listed(self.waiting.iter().map(|other| other.name.to_string()).collect());
+            return match empty.saturating_sub(self.waiting.len()) {
+                0 => format!("Joined: {joined}. Waiting for the host's daemon to start the game."),
+                more => format!("Joined: {joined}. Waiting for {more} more."),
+            };
+        }
         match empty {
             0 if self.hosting && self.players.iter().all(|seated| seated.connected) => {
                 "Ready to start.".to_owned()

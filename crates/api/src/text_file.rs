@@ -32,6 +32,9 @@ pub enum TextFault {
     /// It is binary, or in an encoding that cannot be told for certain.
     #[error("line {0} is not UTF-8 or UTF-16 text; if it is the right file, save it as UTF-8")]
     NotText(usize),
+    /// It is a backup of a home.
+    #[error("this is a backup; `benben restore` reads it")]
+    Backup,
     /// The system refused.
     #[error("{0}")]
     Io(io::Error),
@@ -75,6 +78,10 @@ fn read_bounded(source: impl Read, max_bytes: u64) -> Result<Vec<u8>, TextFault>
 }
 
 fn decode(bytes: Vec<u8>) -> Result<String, TextFault> {
+    // A tar file begins with the name of its first member.
+    if bytes.starts_with(b"key\0\0") {
+        return Err(TextFault::Backup);
+    }
     let encoding = Encoding::for_bom(&bytes).map_or_else(|| guess(&bytes), |(marked, _)| marked);
     let (text, malformed) = encoding.decode_with_bom_removal(&bytes);
     let bad = text.find('\0').or_else(|| malformed.then(|| text.find('\u{fffd}')).flatten());

@@ -1,6 +1,8 @@
 //! The files that commands are told to read and write.
 
 use std::fmt::Display;
+use std::fs::File;
+use std::io::Read;
 use std::path::Path;
 
 use benben_api::{Code, Failure};
@@ -17,8 +19,23 @@ pub(crate) fn shown(path: &Path) -> String {
     printable(&path.to_string_lossy())
 }
 
+/// Writes a result. It replaces any file but one that may be the only copy of a key or of games.
 pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<(), Failure> {
+    if is_irreplaceable(path) {
+        return Err(unwritable(path)("it is a key, a backup or a journal; name another file"));
+    }
     std::fs::write(path, bytes).map_err(unwritable(path))
+}
+
+fn is_irreplaceable(path: &Path) -> bool {
+    /// A backup is a tar file that begins with the key, behind one header.
+    const START_BYTES: u64 = 1024;
+    let mut start = Vec::new();
+    if let Some(Ok(file)) = path.is_file().then(|| File::open(path)) {
+        let _ = file.take(START_BYTES).read_to_end(&mut start);
+    }
+    let start = String::from_utf8_lossy(&start);
+    start.contains("benben-secret-key-v") || start.starts_with("benben-journal ")
 }
 
 pub(crate) fn unwritable<E: Display>(path: &Path) -> impl FnOnce(E) -> Failure {

@@ -8,6 +8,7 @@ use benben_protocol::{Ledger, limits};
 use walkdir::{DirEntry, WalkDir};
 
 use crate::args::looks_like_id;
+use crate::exit::usage;
 use crate::files;
 use crate::output::Output;
 use crate::render::{counted, joined};
@@ -97,8 +98,19 @@ pub(crate) fn find(paths: &[PathBuf], out: Output) -> Vec<Source> {
     sources
 }
 
+/// Refuses to let anything but a record take a record's place.
+pub(crate) fn ensure_no_record(path: &Path) -> Result<(), Failure> {
+    if !holds_record(path) {
+        return Ok(());
+    }
+    Err(usage(format!(
+        "{} is a record, and would be overwritten; name another file",
+        path.display()
+    )))
+}
+
 /// Whether a file holds a record, damaged or not, under whatever name mail has given it.
-pub(crate) fn holds_record(path: &Path) -> bool {
+fn holds_record(path: &Path) -> bool {
     path.is_file() && Source::at(path).read().is_ok_and(|text| text.contains("benben-record"))
 }
 

@@ -22,7 +22,10 @@ pub(crate) fn replace(
     path: &Path,
     fill: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> Result<(), StoreError> {
-    let mut file = NamedTempFile::new_in(parent(path)).at(path)?;
+    let mut file = NamedTempFile::new_in(parent(path))
+        // Its own message would name the temporary file, which nobody asked for.
+        .map_err(|error| io::Error::from(error.kind()))
+        .at(path)?;
     fill(file.as_file_mut()).and_then(|()| file.as_file().sync_all()).at(path)?;
     file.persist(path).map_err(|failure| failure.error).at(path)?;
     File::open(parent(path)).and_then(|dir| dir.sync_all()).at(path)

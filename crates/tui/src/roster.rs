@@ -70,9 +70,7 @@ impl Roster<'_> {
         let (view, seat) = (self.view, seated.seat);
         let (word, style) = match self.live {
             _ if view.position.winners.contains(seat) => ("won", theme::GOOD),
-            _ if view.departures.iter().any(|departure| departure.seat == seat) => {
-                ("left", theme::QUIET)
-            }
+            _ if let Some(departure) = view.departure(seat) => (departure.cause(), theme::QUIET),
             _ if view.resigning.contains(seat) => ("resigns", theme::QUIET),
             _ if seated.bot.is_some() && (seated.connected || self.live.is_none()) => {
                 ("bot", theme::QUIET)

@@ -63,6 +63,8 @@ impl Console {
 
     pub(crate) fn draw(&mut self, draw: impl FnOnce(&mut Frame)) -> io::Result<()> {
         // A panic on another thread has given the terminal back, and its message must stay in view.
+        // With the lock held, one that comes in the middle of a frame waits for the end of it.
+        let _whole_frame = io::stdout().lock();
         if !IS_TAKEN.load(Ordering::SeqCst) {
             return Err(io::Error::other("a part of the program has failed"));
         }

@@ -134,7 +134,9 @@ impl Audit {
                 self.signed.iter().filter(|(_, entry)| matches!(entry.body, Body::Resign(_)));
             resignations.any(|(_, entry)| ledger.seat_of(entry.author) == Some(seat))
         };
-        if winners.iter().all(|seat| honest_owner(seat).is_some() && !has_resigned(seat)) {
+        let defends = |seat| honest_owner(seat).is_some() && !has_resigned(seat);
+        // Those who are left can always rewrite their own game together, a draw included.
+        if winners.iter().all(defends) && ledger.position().active().iter().any(defends) {
             self.sealed.extend(sealed);
         }
     }

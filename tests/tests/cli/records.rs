@@ -65,3 +65,20 @@ fn a_game_is_played_by_file() {
     send(&ann, &bob);
     assert_eq!(ok(&bob, "show")["sealed_by"], json!([0, 1]));
 }
+
+#[test]
+fn an_export_never_takes_the_place_of_a_key_a_backup_or_a_record() {
+    let ann = Player::new("Ann");
+    hot_seat(&ann, &["gnaqush"], 1);
+    for line in ["backup b.tar", "key export --output k", "export -o r.json", "export -o r.json"] {
+        ok(&ann, line);
+    }
+    for name in ["b.tar", "k", "r.json", "home/key", "home/store/journal-1"] {
+        let before = std::fs::read(ann.file(name)).unwrap();
+        assert!(!ann.run(&["export", "--format", "text", "-o", name]).status.success(), "{name}");
+        assert!(std::fs::read(ann.file(name)).unwrap().starts_with(&before), "{name}");
+    }
+    assert!(ann.fails(&["import", "b.tar"])["message"].to_string().contains("benben restore"));
+    assert!(!ann.run(&["export", "-o", "board.png"]).status.success());
+    assert_eq!(ok(&ann, "chat dead end")[0]["text"], "dead end");
+}

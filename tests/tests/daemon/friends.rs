@@ -69,3 +69,25 @@ fn a_stranger_cannot_be_named() {
     let [ada] = players();
     assert_eq!(ada.fails(&["challenge", "Zed", "gnaqush"])["code"], "not_found");
 }
+
+#[test]
+fn a_challenge_that_is_cancelled_goes_away() {
+    let [ada, bo] = acquaintances();
+    offer(&ada, &["challenge", "Bobo", "gnaqush"]);
+    wait_for_challenge(&bo);
+    ada.json(&["leave"]);
+    bo.follow(None, |_: &Event| bo.call(call::Challenges {}).is_empty().then_some(()));
+
+    ada.json(&["block", "Bobo"]);
+    assert_eq!(ada.fails(&["challenge", "Bobo", "gnaqush"])["code"], "refused");
+}
+
+#[test]
+fn a_rematch_of_a_resumed_game_is_for_those_who_stayed() {
+    let [ada] = players();
+    offer(&ada, &["new", "gnaqush", "--guest", "Bo", "--guest", "Cy"]);
+    let (resumed, _) = offer(&ada, &["resume", "--without", "Bo"]);
+    ada.json(&["resign", &resumed, "--yes"]);
+    let (id, _) = offer(&ada, &["rematch", &resumed]);
+    assert_eq!(names(&ada.wait_for(&id, is_playing)), ["Cy", "Ada"]);
+}

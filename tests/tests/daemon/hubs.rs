@@ -119,7 +119,8 @@ fn a_public_game_on_one_hub_is_listed_on_its_peer_until_it_starts() {
 fn a_hub_past_its_quota_says_so() {
     let (hub, [ada]) = (Player::hub("hub.max_games_per_peer = 1"), players());
     ada.json(&["hub", "add", &hub.address()]);
-    assert_eq!(ada.json(&["new", "gnaqush"])["warnings"], serde_json::json!([]));
+    let warnings = ada.json(&["new", "gnaqush"])["warnings"].to_string();
+    assert!(warnings.contains("public hub") && !warnings.contains("keep"), "{warnings}");
     let (id, _) = offer(&ada, &["new", "gnaqush"]);
     let game = ada.wait_for(&id, |game| !game.warnings.is_empty());
     assert!(game.warnings[0].contains("at most 1 games"), "{:?}", game.warnings);

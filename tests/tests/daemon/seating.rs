@@ -113,3 +113,32 @@ fn an_offer_that_cannot_work_leaves_nothing_behind() {
     assert_eq!(ada.fails(&["new", "gnaqush", "--opening", "a1-a8"])["ply"], 1);
     assert_eq!(ada.json(&["games"]), serde_json::json!([]));
 }
+
+#[test]
+fn white_stays_white_when_the_empty_seats_close_up() {
+    for is_kept in [false, true] {
+        let [ada, bo, cy] = players();
+        let kept = format!("white={}", ada.start().key);
+        let claim = if is_kept { ["--reserve", &kept] } else { ["--seat", "white"] };
+        let terms = ["new", "eye-of-ra", "--players", "5", "--waiting-room"];
+        let (id, ticket) = offer(&ada, &[&terms[..], &claim].concat());
+        for guest in [&bo, &cy] {
+            guest.json(&["join", &ticket]);
+            ada.wait_for(&id, |game| !game.waiting.is_empty());
+            ada.json(&["admit"]);
+        }
+        ada.json(&["start"]);
+        assert_eq!(names(&ada.wait_for(&id, is_playing)), ["Bo", "Cy", "Ada"]);
+        assert!(text(&ada.fails(&["leave"])["message"]).contains("benben resign"));
+        assert!(text(&ada.fails(&["rematch"])["message"]).contains("still being played"));
+    }
+}
+
+#[test]
+fn a_joiner_is_told_who_has_come_and_how_many_have_not() {
+    let [ada, bo] = players();
+    let (_, ticket) = offer(&ada, &["new", "gnaqush", "--players", "3"]);
+    let shown = bo.text(&["join", &ticket]);
+    assert!(shown.contains("Joined: ") && shown.contains("Waiting for 1 more."), "{shown}");
+    assert!(!shown.contains("free"), "{shown}");
+}

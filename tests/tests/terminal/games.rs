@@ -55,8 +55,10 @@ fn two_friends_meet_by_ticket_and_play_eye_of_ra_twice() {
     guest.sees("Ann to move").press("cgood luck\r");
     host.sees("Bo: good luck").sees("online");
 
-    let script =
-        |game: &GameView| CLIMB.split_whitespace().nth(game.moves.len()).unwrap().to_owned();
+    // The form recommends a handicap stone, which goes out of the way.
+    let script = |game: &GameView| {
+        ["T1"].into_iter().chain(CLIMB.split_whitespace()).nth(game.moves.len()).unwrap().to_owned()
+    };
     let first = open_game(&ann);
     play_out(&ann, &first, [(&mut host, Hand::Keys), (&mut guest, Hand::Mouse)], script);
     host.sees("Ann won").sees("The winning group").press("a");
@@ -64,7 +66,7 @@ fn two_friends_meet_by_ticket_and_play_eye_of_ra_twice() {
 
     let second = open_game(&ann);
     play_out(&ann, &second, [(&mut guest, Hand::Mouse), (&mut host, Hand::Keys)], script);
-    host.sees("Bo won").press("v").sees("Move 35 of 35").press(LEFT).sees("Move 34 of 35");
+    host.sees("Bo won").press("v").sees("Move 36 of 36").press(LEFT).sees("Move 35 of 36");
 }
 
 #[test]

@@ -96,6 +96,7 @@ impl GameView {
             proposals: Vec::new(),
             delivery: None,
             hubs: Vec::new(),
+            waiting_room: offer.waiting_room,
             waiting: Vec::new(),
             warnings: Vec::new(),
         }

@@ -75,7 +75,9 @@ pub struct GameView {
     pub delivery: Option<Delivery>,
     /// The hubs that keep the game.
     pub hubs: Vec<Presence>,
-    /// Those who want a seat and have none yet.
+    /// Whether the host chooses who plays. Otherwise the game starts when enough have joined.
+    pub waiting_room: bool,
+    /// Those who want a seat and have none yet. Only the host knows the seats before the start.
     pub waiting: Vec<Waiting>,
     /// What the player should know.
     pub warnings: Vec<String>,

@@ -1,6 +1,6 @@
 //! `benben chat`
 
-use benben_api::call;
+use benben_api::{Code, call};
 use benben_protocol::entry::Audience;
 
 use crate::args::split_id;
@@ -37,11 +37,17 @@ impl Args {
             _ => Audience::Table,
         };
         let (id, text) = split_id(&self.words);
-        context.out.result(&context.call(call::Chat { id, text, audience })?, |lines| {
-            match lines.is_empty() {
-                true => "Nothing has been said.".to_owned(),
-                false => joined(lines.iter().map(lists::chat_line), "\n"),
+        // Words such as "dead" and "face" look like ids.
+        let may_be_word = text.is_some() && !id.iter().any(|id| id.contains(char::is_numeric));
+        let said = match context.call(call::Chat { id, text, audience }) {
+            Err(failure) if failure.code == Code::NOT_FOUND && may_be_word => {
+                context.call(call::Chat { id: None, text: Some(self.words.join(" ")), audience })
             }
+            said => said,
+        };
+        context.out.result(&said?, |lines| match lines.is_empty() {
+            true => "Nothing has been said.".to_owned(),
+            false => joined(lines.iter().map(lists::chat_line), "\n"),
         })
     }
 }

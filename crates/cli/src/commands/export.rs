@@ -11,7 +11,7 @@ use serde_json::json;
 use crate::context::Context;
 use crate::exit::{Outcome, usage};
 use crate::files;
-use crate::records::GameOrFile;
+use crate::records::{self, GameOrFile};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -41,7 +41,7 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let format = self.format();
+        let format = self.format()?;
         if self.ply.is_some() && format != Format::Svg {
             return Err(usage("--ply chooses a position to draw; add --format svg").into());
         }
@@ -56,6 +56,9 @@ impl Args {
         let text = text.map_err(|error| Failure::new(Code::REFUSED, error))?;
         match self.output.as_deref().filter(|path| !files::is_stdio(path)) {
             Some(path) => {
+                if format != Format::Record {
+                    records::ensure_no_record(path)?;
+                }
                 files::write(path, text)?;
                 let written = json!({ "id": ledger.id(), "file": path.to_string_lossy() });
                 context.out.result(&written, |_| format!("Wrote {}.", files::shown(path)))
@@ -69,10 +72,16 @@ impl Args {
         }
     }
 
-    fn format(&self) -> Format {
+    fn format(&self) -> Result<Format, Failure> {
         let extension = self.output.as_ref().and_then(|path| path.extension()?.to_str());
-        let implied = extension.and_then(|extension| Format::from_str(extension, true).ok());
-        self.format.or(implied).unwrap_or(Format::Record)
+        let extension = extension.unwrap_or_default().to_lowercase();
+        match self.format.or(Format::from_str(&extension, false).ok()) {
+            Some(format) => Ok(format),
+            None if ["gif", "jpeg", "jpg", "pdf", "png"].contains(&extension.as_str()) => {
+                Err(usage("a picture is written as SVG; name a file that ends in .svg"))
+            }
+            None => Ok(Format::Record),
+        }
     }
 
     fn ledger(&self, context: &Context) -> Result<Ledger, Failure> {

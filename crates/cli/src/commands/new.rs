@@ -1,7 +1,7 @@
 //! `benben new`
 
 use benben_api::view::Offered;
-use benben_api::{Seated, call};
+use benben_api::{GameView, call};
 use benben_protocol::Status;
 
 use crate::args::GameName;
@@ -38,13 +38,19 @@ impl Args {
 
 /// Prints the board if bots and guests have filled the seats, and the ticket if anyone needs it.
 pub(super) fn announce(context: &Context, offered: &Offered, invites: bool) -> Outcome {
-    let is_spoken_for = |seated: &Seated| seated.key.is_some();
+    let is_spoken_for = |game: &GameView| {
+        game.players.iter().all(|it| it.key.is_some() || game.departure(it.seat).is_some())
+    };
     context.out.result(offered, |offered| {
         match context.call(call::Show { id: Some(offered.id.to_string()) }) {
             Ok(game) if game.position.status != Status::Open => render::game::whole(&game),
-            Ok(game) if invites && game.players.iter().all(is_spoken_for) => {
-                render::game::invited(offered)
+            Ok(game) if !game.hosting => {
+                format!(
+                    "It was offered already, and you have joined.\n\n{}",
+                    render::game::brief(&game)
+                )
             }
+            Ok(game) if invites && is_spoken_for(&game) => render::game::invited(offered),
             _ => render::game::offered(offered),
         }
     })

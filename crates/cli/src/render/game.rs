@@ -62,6 +62,9 @@ fn title(game: &GameView) -> String {
 }
 
 fn seats(game: &GameView) -> String {
+    if game.is_gathering() {
+        return String::new();
+    }
     let row = |seated: &Seated| {
         let is_on_turn = game.position.to_move == Some(seated.seat);
         let time =
@@ -77,12 +80,12 @@ fn seats(game: &GameView) -> String {
 }
 
 fn presence(game: &GameView, seated: &Seated) -> String {
-    let has_left = game.departures.iter().any(|departure| departure.seat == seated.seat);
+    let departure = game.departure(seated.seat);
     let is_live = matches!(game.position.status, Status::Open | Status::Playing);
     let mut words = Vec::from_iter(seated.bot.map(|level| format!("{level} bot")));
     words.retain(|role| !game.name(seated.seat).starts_with(role));
     words.extend(match (&seated.name, seated.key) {
-        _ if has_left => Some("left".to_owned()),
+        _ if departure.is_some() => departure.map(|departure| departure.cause().to_owned()),
         _ if game.resigning.contains(seated.seat) => Some("resigned".to_owned()),
         (None, Some(key)) => Some(format!("kept for #{}", key.fingerprint())),
         (None, None) => Some("free".to_owned()),
@@ -111,7 +114,7 @@ fn standing(game: &GameView) -> String {
         let state = if hub.connected { "connected" } else { "not connected" };
         format!("Hub #{} is {state}.", hub.key.fingerprint())
     }));
-    lines.extend(game.waiting.iter().map(|waiting| {
+    lines.extend(game.waiting.iter().filter(|_| !game.is_gathering()).map(|waiting| {
         let who = format!("{} #{}", waiting.name, waiting.key.fingerprint());
         match &waiting.words {
             Some(words) => format!("{who} knocks. Their screen should show: {words}"),

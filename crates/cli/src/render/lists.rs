@@ -11,7 +11,9 @@ use super::{joined, mark, or_blank, table};
 pub(crate) fn open_games(games: &[OpenGame]) -> String {
     let row = |game: &OpenGame| {
         let title = titled(game.game.as_str()).to_owned();
-        [game.id.short(), title, game.free.to_string(), game.describe()]
+        // A challenge keeps a seat for its reader, which no stranger could take.
+        let free = if game.free == 0 { "yours".to_owned() } else { game.free.to_string() };
+        [game.id.short(), title, free, game.describe()]
     };
     table(["ID", "GAME", "FREE", "HOST AND TERMS"], games.iter().map(row))
 }

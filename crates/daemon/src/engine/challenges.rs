@@ -74,6 +74,13 @@ impl Engine {
         }
     }
 
+    /// Tells someone who was invited to a game that it no longer waits for them.
+    pub(super) fn withdraw_challenge(&mut self, id: GameId, to: PlayerKey) {
+        if self.games.get(id).is_some_and(|game| game.extras.invited.contains(&to)) {
+            self.outbox.ask(to, Purpose::Decline, &Request::Decline(id));
+        }
+    }
+
     /// The host sends a challenge again whenever it connects, so `Wait` loses nothing.
     pub(super) fn answer_challenge(&mut self, from: PlayerKey, listing: Listing) -> Response {
         let id = listing.id;
@@ -107,7 +114,11 @@ impl Engine {
         Response::Done
     }
 
+    /// Either side can call a challenge off.
     pub(super) fn note_declined(&mut self, from: PlayerKey, id: GameId) {
+        if self.friends.challenges.get(&id).is_some_and(|known| known.listing.host == from) {
+            return self.forget_challenge(id);
+        }
         if !self.games.get(id).is_some_and(|game| game.extras.invited.contains(&from)) {
             return;
         }

@@ -50,6 +50,7 @@ impl Engine {
         }
         let before = std::mem::replace(&mut game.contacts, contacts.clone());
         for &key in before.keys().filter(|key| !contacts.contains_key(key)) {
+            self.withdraw_challenge(id, key);
             self.peers.set_interest(key, id, None);
             self.review_want(key);
         }

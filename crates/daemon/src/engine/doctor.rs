@@ -94,7 +94,10 @@ impl Engine {
                 .to_owned(),
             count => format!("Neighbours in sight: {count}."),
         };
-        let internet = match (self.has_public_address(), reach.relayed.is_empty()) {
+        let internet = match (
+            self.has_public_address(),
+            reach.relayed.iter().all(address::is_private),
+        ) {
             (true, _) => Finding::good("internet", "This computer has a public address."),
             (false, false) => {
                 Finding::good("internet", "Players on the internet can reach you through a hub.")

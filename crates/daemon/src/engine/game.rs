@@ -136,7 +136,7 @@ impl Game {
             view.warnings.extend(self.extras.declined.iter().map(declined));
         }
         if self.table.check_caution() == Err(Refused::Doubtful) && !self.is_over() {
-            view.warnings.push(format!("No move is signed yet: {}.", Refused::Doubtful));
+            view.warnings.push(format!("You cannot move yet: {}.", Refused::Doubtful));
         }
         view.warnings.extend(self.warnings());
         view.waiting_on_me &= !self.extras.archived;

@@ -7,6 +7,7 @@ mod messages;
 mod neighbours;
 mod peers;
 mod reach;
+mod router;
 
 use std::collections::{BTreeSet, HashMap};
 use std::panic::AssertUnwindSafe;
@@ -23,6 +24,7 @@ use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::{sleep_until, timeout};
 
+use self::router::RouterSearch;
 use crate::behaviour::{self, Behaviour, BehaviourEvent};
 use crate::connections::{Connection, Connections};
 use crate::dialer::Dialer;
@@ -75,6 +77,7 @@ struct Driver {
     /// The addresses of the sockets and of the reservations.
     listeners: Vec<(ListenerId, Multiaddr)>,
     reach: Reach,
+    router: RouterSearch,
 }
 
 /// Starts listening, and spawns the network task on the current runtime.
@@ -104,6 +107,7 @@ pub async fn start(
         partings: HashMap::new(),
         listeners: Vec::new(),
         reach: Reach::default(),
+        router: RouterSearch::default(),
     };
     driver.await_addresses(sockets).await;
     driver.start_mdns();
@@ -202,7 +206,7 @@ impl Driver {
             BehaviourEvent::Kad(event) => self.handle_dht(event),
             BehaviourEvent::Mdns(event) => self.handle_mdns(event),
             BehaviourEvent::Dcutr(event) => tracing::debug!(?event, "hole punch"),
-            BehaviourEvent::Upnp(event) => tracing::debug!(?event, "port mapping"),
+            BehaviourEvent::Upnp(event) => self.handle_upnp(&event),
             _ => {}
         }
     }

@@ -1,9 +1,9 @@
-//! The local network: other daemons by mDNS, and the router by UPnP.
+//! Finding other daemons on the local network by mDNS.
 
 use std::time::{Duration, Instant};
 
 use libp2p::swarm::{FromSwarm, NetworkBehaviour, NewListenAddr};
-use libp2p::{Multiaddr, PeerId, mdns, upnp};
+use libp2p::{Multiaddr, PeerId, mdns};
 
 use super::Driver;
 use crate::{Event, address};
@@ -27,15 +27,7 @@ impl Driver {
         }
     }
 
-    /// libp2p looks for a router only once, so it starts afresh on each network.
-    pub(super) fn start_upnp(&mut self) {
-        if self.config.discovery {
-            let upnp = self.briefed(upnp::tokio::Behaviour::default());
-            self.swarm.behaviour_mut().upnp = Some(upnp).into();
-        }
-    }
-
-    fn briefed<B: NetworkBehaviour>(&self, mut behaviour: B) -> B {
+    pub(super) fn briefed<B: NetworkBehaviour>(&self, mut behaviour: B) -> B {
         for (id, addr) in self.listeners.iter().filter(|(_, own)| !address::is_relayed(own)) {
             let listening = NewListenAddr { listener_id: *id, addr };
             behaviour.on_swarm_event(FromSwarm::NewListenAddr(listening));

@@ -87,6 +87,7 @@ impl Driver {
             tracing::info!("reconnecting after a sleep");
             self.dialer.restart_all(now);
         }
+        self.retry_upnp(now);
         self.close_where(|_, open| passed.max(now - open.heard) > SILENCE);
         for (peer, _) in Vec::from_iter(self.bans.extract_if(|_, end| *end <= now)) {
             self.unban(peer);

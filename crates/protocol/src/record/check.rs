@@ -140,6 +140,9 @@ fn parse(text: &str) -> Result<Record, Cause> {
     if text.len() > limits::RECORD_BYTES {
         return Err(Cause::TooLarge);
     }
+    if text.trim().is_empty() {
+        return Err(Cause::NotARecord("it is empty".to_owned()));
+    }
     let check = |format: &str, version| match version {
         _ if format != FORMAT => Err(Cause::NotARecord(format!("its format is not {FORMAT}"))),
         VERSION => Ok(()),

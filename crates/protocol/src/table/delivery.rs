@@ -20,10 +20,10 @@ pub enum Delivery {
 }
 
 impl Table {
-    /// Where this daemon's last link is, if it has signed one and anyone else plays.
+    /// Where this daemon's last move is, if it has signed one and anyone else plays.
     pub fn delivery(&self) -> Option<Delivery> {
         let (chain, _) = self.ledger.play()?;
-        let link = self.last_link()?;
+        let link = self.last_move()?;
         let mut others =
             self.ledger.seated().filter(|(_, player)| !self.is_local(player.key)).peekable();
         others.peek()?;
@@ -86,12 +86,12 @@ impl Table {
         }
     }
 
-    fn last_link(&self) -> Option<SpotId> {
+    fn last_move(&self) -> Option<SpotId> {
         let (chain, walk) = self.ledger.play()?;
         let mine: benben_rules::SeatSet = self.local_seats().map(|(seat, _)| seat).collect();
         let is_mine = |&id: &SpotId| {
-            let is_link = !matches!(chain[id].via, Via::Start | Via::Departure(_));
-            is_link && chain[chain[id].parent].to_move.is_some_and(|seat| mine.contains(seat))
+            matches!(chain[id].via, Via::Move(_))
+                && chain[chain[id].parent].to_move.is_some_and(|seat| mine.contains(seat))
         };
         walk.path.iter().copied().rfind(is_mine)
     }

@@ -49,16 +49,12 @@ impl Table {
     pub fn start(&mut self, now: Now) -> Result<(), Refused> {
         self.now = now;
         self.check_hosting()?;
-        let claims = self.claims();
-        let offer = self.ledger.offer();
-        let may_shrink = offer.waiting_room && offer.opening.is_none();
-        let seats = if may_shrink { offer.setup(claims.len())?.players() } else { offer.players };
-        // Seats close up, and a wish for one that is gone no longer counts.
-        let claims: Vec<_> = claims
-            .into_iter()
-            .map(|(player, seat)| (player, seat.filter(|seat| seat.0 < seats)))
-            .collect();
-        let start = self.start_from(&self.plan(&claims, seats)?);
+        let (offer, mut plan) = (self.ledger.offer(), self.seating_plan());
+        if offer.waiting_room && offer.opening.is_none() {
+            offer.setup(plan.iter().flatten().count())?;
+            plan = self.closed_up(plan)?;
+        }
+        let start = self.start_from(&plan);
         let start =
             start.ok_or_else(|| Refused::CannotStart("a seat is still empty".to_owned()))?;
         self.act(self.me.key(), start)
@@ -186,6 +182,24 @@ impl Table {
             plan[seat.index()] = Some(player);
         }
         Ok(plan)
+    }
+
+    /// A plan without its empty seats. The order stays, so the last seat is still the last, except
+    /// that a kept seat which remains must go to its key.
+    fn closed_up<'a>(
+        &self,
+        plan: Vec<Option<&'a Player>>,
+    ) -> Result<Vec<Option<&'a Player>>, Refused> {
+        let mut players: Vec<_> = plan.into_iter().flatten().collect();
+        let mut closed = vec![None; players.len()];
+        for (&seat, &key) in &self.ledger.offer().kept_for {
+            let Some(place) = closed.get_mut(seat.index()) else { continue };
+            let absent = || Refused::CannotStart(format!("seat {seat} is kept for someone else"));
+            let index = players.iter().position(|player| player.key == key).ok_or_else(absent)?;
+            *place = Some(players.remove(index));
+        }
+        let mut players = players.into_iter();
+        Ok(closed.into_iter().map(|kept| kept.or_else(|| players.next())).collect())
     }
 
     /// The start for a plan, if the plan fills every seat in play.

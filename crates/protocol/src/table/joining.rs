@@ -67,7 +67,7 @@ impl Table {
         match self.ledger.status() {
             Status::Open => {}
             Status::Cancelled => return Ok(()),
-            _ => return Err(Refused::Started),
+            _ => return Err(Refused::TooLateToLeave),
         }
         if self.is_host() {
             return self.act(self.me.key(), Body::Withdraw(Withdraw { join: None }));

@@ -13,6 +13,8 @@ pub enum Refused {
     NotStarted,
     #[error("the game has started and its seats are taken; you can still watch it")]
     Started,
+    #[error("the game has started; `benben resign` gives it up, and `benben archive` puts it away")]
+    TooLateToLeave,
     #[error("the game was cancelled")]
     Cancelled,
     #[error("the game is over")]
@@ -67,7 +69,9 @@ pub enum Refused {
     Declined,
     #[error("you have made too many proposals at this move")]
     TooManyProposals,
-    #[error("there is no such move that can be taken back")]
+    #[error(
+        "there is no such move to take back: it has yet to be played, or a player has left since"
+    )]
     NothingToTakeBack,
     #[error("the player on turn still has time")]
     NotLate,

@@ -83,8 +83,26 @@ const OPTIONS: &[OptionSpec] = &[
     },
 ];
 
-const RECOMMENDED: &[Recommendation] = &[Recommendation {
-    players: 5,
-    options: &[("eyes", "outside")],
-    reason: "Otherwise four Black players can force a win by making both eyes inside the Eye.",
-}];
+/// `docs/bots.md` has the win rates behind these.
+const RECOMMENDED: &[Recommendation] = &[
+    Recommendation {
+        players: 2,
+        options: &[("handicap", "1")],
+        reason: "Otherwise White wins nearly two games in three.",
+    },
+    Recommendation {
+        players: 3,
+        options: &[("faces", "south,north")],
+        reason: "Two Black players side by side win nine games in ten.",
+    },
+    Recommendation {
+        players: 4,
+        options: &[("eyes", "outside")],
+        reason: "Black is still the favourite, so give White to the strongest player.",
+    },
+    Recommendation {
+        players: 5,
+        options: &[("eyes", "outside")],
+        reason: "Otherwise Black can force a win. Give White to the strongest player, too.",
+    },
+];

@@ -125,8 +125,17 @@ const OPTIONS: &[OptionSpec] = &[
     },
 ];
 
-const RECOMMENDED: &[Recommendation] = &[Recommendation {
-    players: 2,
-    options: &[("squatters", "ignored")],
-    reason: "Otherwise either player can force a draw by sitting on both homes.",
-}];
+/// `docs/bots.md` has the win rates behind these.
+const RECOMMENDED: &[Recommendation] = &[
+    Recommendation {
+        players: 2,
+        options: &[("squatters", "ignored")],
+        reason: "Otherwise either player can force a draw by sitting on both homes.",
+    },
+    Recommendation {
+        players: 3,
+        options: &[("nirvana", "3")],
+        reason: "In a longer race, the player opposite the goal wins most often.",
+    },
+    Recommendation { players: 4, options: &[], reason: "Every seat has about the same chance." },
+];

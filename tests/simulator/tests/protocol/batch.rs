@@ -3,6 +3,8 @@
 use benben_simulator::{Tally, run};
 
 const SEEDS: u64 = 1000;
+/// The only honest seat resigns, and the other two seal a draw and then both sign twice.
+const DRAW_BETWEEN_CHEATS: u64 = 57_836;
 
 /// A batch that stopped trying one of these would pass for the wrong reason.
 const EXPECTED: &str = "2 players; 3 players; 4 players; 5 players; bad weather; partition; crash; \
@@ -16,7 +18,7 @@ const EXPECTED: &str = "2 players; 3 players; 4 players; 5 players; bad weather;
 #[test]
 fn every_promise_holds_through_every_fault_and_cheat() {
     let mut tally = Tally::default();
-    for seed in 0..SEEDS {
+    for seed in (0..SEEDS).chain([DRAW_BETWEEN_CHEATS]) {
         if let Err(failure) = run(seed, &mut tally) {
             panic!("seed {seed}: {}\n{}", failure.violation, failure.scene);
         }

@@ -134,7 +134,7 @@ fn leaving_frees_a_seat_and_the_host_can_cancel() {
     game.join(2, Some(0)).unwrap();
     game.at(0, Table::leave).unwrap();
     assert_eq!(game.join(1, None), Err(Refused::Cancelled));
-    assert_eq!(Plan::new(GNAQUSH, 2).start().at(1, Table::leave), Err(Refused::Started));
+    assert_eq!(Plan::new(GNAQUSH, 2).start().at(1, Table::leave), Err(Refused::TooLateToLeave));
 }
 
 #[test]

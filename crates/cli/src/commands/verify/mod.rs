@@ -5,7 +5,7 @@ mod report;
 mod require;
 mod sheet;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use benben_api::{Code, Failure, GameView};
 use benben_protocol::entry::Verified;
@@ -108,8 +108,8 @@ impl Args {
             Some(path) if files::is_stdio(path) && context.out.is_json() => {
                 Err(usage("--json needs standard output; give --csv a file"))
             }
-            Some(path) if records::holds_record(path) => Err(overwrites_record(path)),
-            _ => Ok(()),
+            Some(path) => records::ensure_no_record(path),
+            None => Ok(()),
         }
     }
 
@@ -132,8 +132,4 @@ impl Args {
             ..Item::default()
         }
     }
-}
-
-fn overwrites_record(path: &Path) -> Failure {
-    usage(format!("{} is a record, and would be overwritten; name another file", path.display()))
 }

@@ -108,6 +108,9 @@ impl Requirement {
             Self::Finished => {
                 unless(status == Status::Finished, format!("the game is {status}, not finished"))
             }
+            Self::Grade(least) if game.grade.is_none() => {
+                Some(format!("there is no result to be {least}"))
+            }
             Self::Grade(least) => {
                 differs("the result's grade", game.grade.map(|grade| grade.min(*least)), least)
             }

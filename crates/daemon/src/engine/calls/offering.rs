@@ -3,6 +3,7 @@
 use benben_api::view::Offered;
 use benben_api::{Code, Failure, call};
 use benben_bots::Level;
+use benben_network::address;
 use benben_protocol::entry::{Offer, Opening, Seating, Secret, Step};
 use benben_protocol::table::{Applicant, Table};
 use benben_protocol::{Access, GameId, Millis, Name, PlayerKey};
@@ -83,6 +84,10 @@ impl Engine {
         let me = self.me.key();
         let challenged: Vec<_> =
             call.challenge.iter().map(|who| self.find_person(who)).collect::<Result<_, _>>()?;
+        if let Some(&key) = challenged.iter().find(|&&key| self.friends.is_blocked(key)) {
+            let message = format!("{} is blocked; `benben unblock` lifts that", self.label(key));
+            return Err(Failure::new(Code::REFUSED, message));
+        }
         let reserved: Vec<_> =
             call.reserve.iter().map(|(_, who)| self.find_person(who)).collect::<Result<_, _>>()?;
         let others: std::collections::BTreeSet<_> =
@@ -188,16 +193,17 @@ impl Engine {
 
     fn reach_warning(&self, game: &Game) -> Option<&'static str> {
         let hubs = &game.table.notes().hubs;
-        match hubs.iter().any(|&hub| self.peers.is_connected(hub)) {
+        let routes = || hubs.iter().filter_map(|&hub| self.peers.get(hub)?.route.as_ref());
+        match routes().any(|route| !address::is_private(&route.address)) {
             true => None,
-            false if !hubs.is_empty() => Some(
+            false if !hubs.is_empty() && routes().next().is_none() => Some(
                 "No hub can be reached now. Until one is back, this ticket may work only on your \
                  local network.",
             ),
             false if self.has_public_address() => None,
             false => Some(
                 "This ticket may work only on your local network. To play over the internet, use \
-                 a hub (`benben hub add ADDRESS`) or forward a port.",
+                 a public hub (`benben hub add ADDRESS`) or forward a port.",
             ),
         }
     }

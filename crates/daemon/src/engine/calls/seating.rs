@@ -41,7 +41,11 @@ impl Engine {
         let key = match (&call.who, &view.waiting[..]) {
             (None, [only]) => only.key,
             (None, []) => return Err(Failure::new(Code::NOT_FOUND, "nobody is waiting")),
-            (None, _) => return Err(Failure::new(Code::AMBIGUOUS, "several are waiting; say who")),
+            (None, waiting) => {
+                let names: Vec<_> = waiting.iter().map(|waiting| waiting.name.as_str()).collect();
+                let message = format!("several are waiting; say who: {}", names.join(", "));
+                return Err(Failure::new(Code::AMBIGUOUS, message));
+            }
             (Some(who), waiting) => {
                 let by_words =
                     waiting.iter().find(|waiting| waiting.words.as_deref() == Some(who.trim()));

@@ -4,8 +4,8 @@ use benben_api::view::Offered;
 use benben_api::{Code, Failure, call};
 use benben_protocol::entry::{Opening, Step};
 use benben_protocol::table::{Applicant, Refused};
-use benben_protocol::{GameId, Ledger, Player};
-use benben_rules::{Seat, SeatSet};
+use benben_protocol::{GameId, Ledger, Player, Status};
+use benben_rules::{Seat, SeatSet, Setup};
 
 use super::offering::Draft;
 use super::usage;
@@ -18,10 +18,17 @@ impl Engine {
     pub(super) fn rematch(&mut self, call: call::Rematch) -> Outcome<Offered> {
         let id = self.find(call.id.as_deref(), &[Game::is_over])?;
         let old = self.started_game(id)?;
+        if old.status() != Status::Finished {
+            let message = "that game is still being played; finish it first, or `resume` it";
+            return Err(Failure::new(Code::REFUSED, message));
+        }
+        if old.host() != self.me.key() && old.seat_of(self.me.key()).is_none() {
+            return Err(Refused::NotSeated.into());
+        }
         let is_pending = |game: &&Game| {
             game.extras.follows == Some(id)
                 && game.is_seating()
-                && game.table.ledger().offer().opening == old.offer().opening
+                && game.table.ledger().offer().opening.iter().all(|it| it.continues.is_none())
         };
         let pending = self.games.live().find(is_pending).map(Game::id);
         if let Some(offered) = pending {
@@ -37,13 +44,17 @@ impl Engine {
             return joining.then(self, |engine, view| engine.offered(view.id).map(Into::into));
         }
 
-        let mut draft = self.draft_like(&old)?;
-        // An opening that the players chose is played again. One that resumed a game is not.
-        draft.offer.opening =
-            old.offer().opening.clone().filter(|opening| opening.continues.is_none());
-        let seats = old.setup().players();
-        for (seat, player) in old.seated() {
-            self.seat_again(&mut draft, &old, player, Seat((seat.0 + 1) % seats))?;
+        // An opening that the players chose is played again. One that resumed a game is not, and
+        // the seats that it left empty close up if the options allow.
+        let opening = old.offer().opening.clone().filter(|opening| opening.continues.is_none());
+        let (whole, present) = (old.setup(), old.seated().count());
+        let closed = Setup::new(whole.about().id, present, whole.changed_options()).ok();
+        let setup = closed.as_ref().filter(|_| opening.is_none()).unwrap_or(whole);
+        let mut draft = self.draft_like(&old, setup)?;
+        draft.offer.opening = opening;
+        for (rank, (seat, player)) in (0..).zip(old.seated()) {
+            let place = if setup.players() < whole.players() { rank } else { seat.0 };
+            self.seat_again(&mut draft, &old, player, Seat((place + 1) % setup.players()))?;
         }
         self.make_offer(draft)
     }
@@ -56,7 +67,7 @@ impl Engine {
         };
         let (leaving, mut replaced) = (seats(&call.without)?, seats(&call.open)?);
 
-        let mut draft = self.draft_like(&old)?;
+        let mut draft = self.draft_like(&old, old.setup())?;
         for (name, level) in &call.bots {
             let seat = seat_or_player(&old, name)?;
             replaced = replaced.with(seat);
@@ -84,8 +95,8 @@ impl Engine {
         ledger.verdict().map(|_| ledger.clone()).ok_or_else(|| Refused::NotStarted.into())
     }
 
-    fn draft_like(&self, old: &Ledger) -> Result<Draft, Failure> {
-        let mut draft = Draft::new(old.setup(), self.name.clone())?;
+    fn draft_like(&self, old: &Ledger, setup: &Setup) -> Result<Draft, Failure> {
+        let mut draft = Draft::new(setup, self.name.clone())?;
         let (offer, terms) = (&mut draft.offer, old.offer());
         (offer.clock, offer.hints) = (terms.clock, terms.hints);
         (offer.label, offer.witnesses) = (terms.label.clone(), terms.witnesses.clone());

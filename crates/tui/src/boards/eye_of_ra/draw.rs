@@ -143,11 +143,13 @@ pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Siz
         }
     }
     let reach = 1 + u16::from(has_large_stones);
+    // A lone hint must not vanish under the cursor.
+    let at_cursor = if marks.pointed == Points::only(cursor) { ["<", ">"] } else { ["[", "]"] };
     let pairs = [
         (widget.last, ["(", ")"], ink(BLACK).bold()),
         (marks.atari, ["", "!"], ink(ALARM).bold()),
         (marks.pointed, ["<", ">"], theme::paint(BLACK, POINTED).bold()),
-        (Points::only(cursor), ["[", "]"], theme::paint(WHITE, 26).bold()),
+        (Points::only(cursor), at_cursor, theme::paint(WHITE, 26).bold()),
     ];
     for (points, [open, close], style) in pairs {
         for (x, y) in points.iter().map(place) {

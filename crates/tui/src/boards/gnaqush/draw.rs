@@ -148,6 +148,8 @@ fn draw_square(widget: &Widget, marks: &Marks, square: Square, canvas: &mut Canv
         draw_stack(stack, canvas, cell, top);
     }
     let brackets = match brackets {
+        // A piece that is picked up, or a lone hint, must not vanish under the cursor.
+        _ if widget.held == Some(square) || marks.pointed.iter().eq([square]) => brackets,
         _ if square == widget.cursor => Some(["[", "]"]),
         None if marks.reachable.contains(square) && !stack.is_empty() => Some(["+", "+"]),
         brackets => brackets,
