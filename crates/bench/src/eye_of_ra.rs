@@ -35,7 +35,7 @@ pub(crate) fn run() -> Result<Vec<Row>> {
     keep_heap();
     let at_best = measure("  with goban spared its page faults", Choosing::ByTrial)?;
     let listing = measure("Eye of Ra, listing every legal move", Choosing::FromList)?;
-    Ok([trying, at_best, listing].map(|row| row.at_least(3.0)).into())
+    Ok(vec![trying.at_least(3.0), at_best, listing.at_least(3.0)])
 }
 
 /// Moves in each second of CPU time. The sides take turns, so a busy machine slows both alike.

@@ -1,8 +1,10 @@
 //! Players' keys and signatures.
 
 use std::fmt;
+use std::sync::LazyLock;
 
-use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
+use curve25519_dalek::constants::EIGHT_TORSION;
+use ed25519_dalek::{Signer, SigningKey, Verifier, VerifyingKey};
 use zeroize::Zeroizing;
 
 use crate::hex::hex_type;
@@ -34,8 +36,16 @@ impl PlayerKey {
 
 impl Signature {
     /// The one signature check. It is strict, so nobody can alter a signature and keep it valid.
+    ///
+    /// It accepts exactly what `verify_strict` does, which spends a tenth of its time unpacking `R`
+    /// to see if its order is small. `verify` passes only the one encoding of `R`, so a look-up does.
     pub(crate) fn is_by(&self, key: &VerifyingKey, message: &[u8]) -> bool {
-        key.verify_strict(message, &ed25519_dalek::Signature::from_bytes(&self.0)).is_ok()
+        static SMALL_ORDER: LazyLock<[[u8; 32]; 8]> =
+            LazyLock::new(|| EIGHT_TORSION.map(|point| point.compress().to_bytes()));
+        let signature = ed25519_dalek::Signature::from_bytes(&self.0);
+        !key.is_weak()
+            && !SMALL_ORDER.contains(signature.r_bytes())
+            && key.verify(message, &signature).is_ok()
     }
 }
 
@@ -83,5 +93,40 @@ impl Identity {
 impl fmt::Debug for Identity {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Identity").field(&self.key()).finish()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use curve25519_dalek::{EdwardsPoint, Scalar};
+    use sha2::{Digest, Sha512};
+
+    use super::*;
+
+    /// Keys and `R`s of every mixed and small order, with the `S` that makes the equation hold
+    /// whenever the small parts cancel.
+    #[test]
+    fn the_check_agrees_with_verify_strict_on_points_of_every_order() {
+        let points = |scalar: u8| {
+            let with = |scalar| EIGHT_TORSION.map(|small| (scalar, small));
+            let all = with(Scalar::from(scalar)).into_iter().chain(with(Scalar::ZERO));
+            all.map(|(scalar, small)| {
+                (scalar, (EdwardsPoint::mul_base(&scalar) + small).compress())
+            })
+        };
+        let (mut strict, mut lax) = (0, 0);
+        for ((secret, public), message) in points(5).flat_map(|key| [(key, [1]), (key, [2])]) {
+            let key = PlayerKey(public.0).verifier().unwrap();
+            for (nonce, r) in points(7) {
+                let hash = Sha512::digest([&r.0[..], &public.0, &message].concat());
+                let s = nonce + Scalar::from_bytes_mod_order_wide(&hash.into()) * secret;
+                let signature = ed25519_dalek::Signature::from_components(r.0, s.to_bytes());
+                let expected = key.verify_strict(&message, &signature).is_ok();
+                assert_eq!(Signature(signature.to_bytes()).is_by(&key, &message), expected);
+                strict += usize::from(expected);
+                lax += usize::from(key.verify(&message, &signature).is_ok());
+            }
+        }
+        assert!(strict > 0 && lax > 2 * strict, "{strict} and {lax}");
     }
 }

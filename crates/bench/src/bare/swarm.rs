@@ -13,7 +13,7 @@ use libp2p::{
     Multiaddr, Swarm, SwarmBuilder, autonat, connection_limits, dcutr, identify, kad, noise, ping,
     relay, tcp, yamux,
 };
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
 use tokio::net::{UnixListener, UnixStream};
 
 use super::SOCKET;
@@ -70,10 +70,10 @@ pub(super) async fn idle(dir: &Path, peer: Option<Multiaddr>) -> Result<()> {
     swarm.listen_on(TCP.parse()?)?;
     swarm.listen_on(QUIC.parse()?)?;
     let is_ready = |event: &EverythingEvent| matches!(event, EverythingEvent::Gossip(_));
-    let client = meet(&mut swarm, dir, peer, is_ready).await?;
+    let mut client = meet(&mut swarm, dir, peer, is_ready).await?;
     loop {
         tokio::select! {
-            _ = client.readable() => return Ok(()),
+            _ = client.read_u8() => return Ok(()),
             _ = swarm.select_next_some() => {}
         }
     }
