@@ -163,7 +163,7 @@ impl OpenGame {
         parts.extend(self.options.iter().map(|(key, value)| format!("{key}={value}")));
         parts.extend(self.clock.clone());
         parts.extend(self.label.as_ref().map(ToString::to_string));
-        parts.extend(self.follows.map(|game| format!("follows {}", game.short())));
+        parts.extend(self.follows.map(|game| format!("rematch or resumption of {}", game.short())));
         parts.extend((!self.public).then(|| "private".to_owned()));
         parts.join(", ")
     }

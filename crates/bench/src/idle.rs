@@ -28,17 +28,15 @@ pub(crate) fn run() -> Result<Vec<Row>> {
     let (daemon, bare) = (Process::of(&ann), swarms.first());
 
     sleep(SETTLING);
-    let before = (daemon.cpu_time()?, bare.cpu_time()?);
+    let before = daemon.cpu_time()?;
     sleep(WINDOW);
-    let daemon_share = (daemon.cpu_time()? - before.0).div_duration_f64(WINDOW);
-    let bare_share = (bare.cpu_time()? - before.1).div_duration_f64(WINDOW);
+    let share = (daemon.cpu_time()? - before).div_duration_f64(WINDOW);
     let memory = daemon.resident_bytes()? as f64;
     Ok(vec![
         Row::new("Idle with 20 open games, memory", Unit::Bytes, memory)
             .beside(bare.resident_bytes()? as f64)
             .at_most(2.0),
         Row::new("  memory", Unit::Bytes, memory).at_most(40e6),
-        Row::new("  CPU", Unit::Share, daemon_share).beside(bare_share),
-        Row::new("  CPU", Unit::Share, daemon_share).at_most(0.005),
+        Row::new("  CPU", Unit::Share, share).at_most(0.005),
     ])
 }

@@ -131,8 +131,9 @@ impl Game {
                 let words = Some(knock.undecided_words()?.to_owned());
                 Some(Waiting { key, name: knock.name.clone(), wish: None, words })
             }));
-            let declined =
-                |key: &PlayerKey| format!("#{} declined the challenge.", key.fingerprint());
+            let declined = |key: &PlayerKey| {
+                format!("#{} declined the challenge. Leave to cancel the game.", key.fingerprint())
+            };
             view.warnings.extend(self.extras.declined.iter().map(declined));
         }
         if self.table.check_caution() == Err(Refused::Doubtful) && !self.is_over() {
