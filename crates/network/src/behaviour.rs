@@ -56,8 +56,14 @@ pub(crate) fn swarm(
         .with_max_established_incoming(Some(config.max_connections))
         .with_max_established_per_peer(Some(CONNECTIONS_PER_PEER));
     let ping = ping::Config::new().with_interval(PING_INTERVAL).with_timeout(SILENCE);
-    let autonat =
-        autonat::Config { use_connected: false, boot_delay: PING_INTERVAL, ..Default::default() };
+    // A probe picks a hub at random, and one on the LAN cannot answer, so the next follows soon.
+    // libp2p still asks each hub only once in 90 seconds.
+    let autonat = autonat::Config {
+        use_connected: false,
+        boot_delay: PING_INTERVAL,
+        retry_interval: PING_INTERVAL,
+        ..Default::default()
+    };
     let behaviour = Behaviour {
         blocked: allow_block_list::Behaviour::default(),
         limits: connection_limits::Behaviour::new(limits),
