@@ -19,6 +19,7 @@ const SOCKET: &str = "socket";
 /// What a player signs for a move is about this long.
 const MOVE_BYTES: usize = 150;
 
+// No name here may be that of a benchmark, which it would hide.
 #[derive(Debug, clap::Subcommand)]
 pub(crate) enum Node {
     /// Signs, stores and gossips its client's lines, and checks, stores and shows its peer's.
@@ -26,7 +27,7 @@ pub(crate) enum Node {
     Floor { dir: PathBuf, peer: Option<Multiaddr> },
     /// Runs the behaviours that a daemon runs, and does nothing with them.
     #[command(hide = true)]
-    Idle { dir: PathBuf, peer: Option<Multiaddr> },
+    Swarm { dir: PathBuf, peer: Option<Multiaddr> },
 }
 
 impl Node {
@@ -34,7 +35,7 @@ impl Node {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         match self {
             Self::Floor { dir, peer } => runtime.block_on(floor::serve(&dir, peer)),
-            Self::Idle { dir, peer } => runtime.block_on(swarm::idle(&dir, peer)),
+            Self::Swarm { dir, peer } => runtime.block_on(swarm::idle(&dir, peer)),
         }
     }
 }
@@ -52,7 +53,7 @@ impl Pair {
     }
 
     pub(crate) fn idle() -> Result<Self> {
-        Self::start("idle")
+        Self::start("swarm")
     }
 
     fn start(role: &str) -> Result<Self> {
