@@ -131,10 +131,12 @@ fn a_failed_write_refuses_the_move_sends_nothing_and_loses_nothing() {
     // There is room for the start of the entry, but not for all of it.
     limit_files(Some(ada.home().store_dir().join("journal-1").metadata().unwrap().len() + 40));
     assert_eq!(ada.fails(&["move", &legal[0]])["code"], "storage");
+    assert!(ada.text(&["show"]).contains("cannot store new moves"));
     limit_files(None);
     assert_eq!(ada.game(&id).moves, before.moves);
 
     ada.json(&["move", &legal[1]]);
+    assert_eq!(ada.game(&id).warnings, [""; 0]);
     let seen = bo.wait_for(&id, at_ply(5));
     assert!(seen.signed_twice.is_empty() && seen.moves[4].as_str() == legal[1]);
     ada.kill();

@@ -92,7 +92,13 @@ impl Engine {
 
     pub(super) fn view(&mut self, id: GameId) -> Result<GameView, Failure> {
         let now = self.now;
-        Ok(self.open(id)?.view(now))
+        let mut view = self.open(id)?.view(now);
+        // Otherwise a full disk would look like an opponent who does not move.
+        if self.write_failure.is_some() {
+            let warning = "This computer cannot store new moves. `benben doctor` says why.";
+            view.warnings.push(warning.to_owned());
+        }
+        Ok(view)
     }
 
     /// Has a table do something, and makes it durable.
