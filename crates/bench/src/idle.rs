@@ -37,6 +37,8 @@ pub(crate) fn run() -> Result<Vec<Row>> {
             .beside(bare.resident_bytes()? as f64)
             .at_most(2.0),
         Row::new("  memory", Unit::Bytes, memory).at_most(40e6),
+        Row::new("  of it, heap and stacks", Unit::Bytes, daemon.anonymous_bytes()? as f64)
+            .beside(bare.anonymous_bytes()? as f64),
         Row::new("  CPU", Unit::Share, share).at_most(0.005),
     ])
 }

@@ -36,8 +36,17 @@ impl Process {
 
     /// Its resident set, which includes the pages of the program that it has touched.
     pub(crate) fn resident_bytes(&self) -> Result<u64> {
+        self.memory("Rss:")
+    }
+
+    /// The part of its resident set that no file backs: the heap and the stacks.
+    pub(crate) fn anonymous_bytes(&self) -> Result<u64> {
+        self.memory("Anonymous:")
+    }
+
+    fn memory(&self, field: &str) -> Result<u64> {
         let summary = fs::read_to_string(self.0.join("smaps_rollup"))?;
-        let (_, rest) = summary.split_once("Rss:").ok_or("the kernel gives no resident set")?;
+        let (_, rest) = summary.split_once(field).ok_or("the kernel gives no memory figures")?;
         Ok(1024 * first_number(rest)?)
     }
 }
