@@ -1,87 +1,14 @@
 //! A misbehaving peer, made here on loopback, is dropped while the honest game goes on.
 
-use std::sync::mpsc::{Receiver, channel};
-
 use benben_api::call;
-use benben_network::{Command, Config, Event, Network, RequestId, address};
-use benben_protocol::entry::{Body, Join, Secret, Start, Verified};
+use benben_network::Command;
+use benben_protocol::entry::{Body, Secret, Start, Verified};
 use benben_protocol::wire::{Directory, Listing, Request, Response};
-use benben_protocol::{Access, Approach, Blob, Contact, GameId, Identity, Line, Name, Ticket};
-use benben_tests::{PATIENCE, Player, start_game};
-use tokio::runtime::Runtime;
+use benben_protocol::{Access, Approach, Blob, Contact, Identity, Line, Ticket};
+use benben_tests::{Player, start_game};
 
-use crate::{at_ply, move_once, offer, players, text};
-
-/// A bare network with no daemon behind it.
-struct Mock {
-    identity: Identity,
-    ticket: Ticket,
-    network: Network,
-    events: Receiver<Event>,
-    _runtime: Runtime,
-}
-
-impl Mock {
-    fn connect(to: &Player) -> Self {
-        Self::connect_as(7, to)
-    }
-
-    fn connect_as(seed: u8, to: &Player) -> Self {
-        let ticket: Ticket = text(&to.json(&["ticket"])["ticket"]).parse().unwrap();
-        let (identity, runtime) = (Identity::from_secret(&[seed; 32]), Runtime::new().unwrap());
-        let listen = vec!["/ip4/127.0.0.1/tcp/0".parse().unwrap()];
-        let config = Config { listen, max_connections: 8, ..Config::default() };
-        let (sender, events) = channel();
-        let (network, _) = runtime
-            .block_on(benben_network::start(&identity, &config, move |event| {
-                drop(sender.send(event))
-            }))
-            .unwrap();
-        network
-            .send(Command::Want(ticket.issuer.key, address::from_blobs(&ticket.issuer.addresses)));
-        let mock = Self { identity, ticket, network, events, _runtime: runtime };
-        while !matches!(mock.next(), Event::Connected(..)) {}
-        mock
-    }
-
-    /// A join with no pass, such as any watcher can sign.
-    fn join(&self, name: &str) -> Verified {
-        let (name, commitment) = (Name::lossy(name), Secret([0; 32]).commitment());
-        let join = Join { name, wish: None, bot: None, agent: None, commitment, pass: None };
-        Verified::sign(&self.identity, Some(self.ticket.game), Body::Join(Box::new(join)))
-    }
-
-    fn listing(&self, serial: u8) -> Listing {
-        let id = GameId([serial; 32]);
-        Listing {
-            id,
-            host: self.identity.key(),
-            name: Name::lossy("Mallory"),
-            game: "gnaqush".parse().unwrap(),
-            players: 2,
-            free: 1,
-            options: Vec::new(),
-            clock: None,
-            label: None,
-            follows: None,
-            ticket: Some(Ticket { game: id, ..self.ticket.clone() }),
-        }
-    }
-
-    fn next(&self) -> Event {
-        self.events.recv_timeout(PATIENCE).unwrap()
-    }
-
-    /// Gives `None` once the daemon has hung up.
-    fn ask(&self, bytes: Vec<u8>) -> Option<Response> {
-        self.network.send(Command::Request(RequestId(0), self.ticket.issuer.key, bytes));
-        loop {
-            if let Event::Response(_, bytes) = self.next() {
-                return bytes.map(|bytes| Response::from_bytes(&bytes).unwrap());
-            }
-        }
-    }
-}
+use crate::mock::Mock;
+use crate::{at_ply, move_once, offer, players};
 
 /// Runs `misbehave` against a player in a game, which must then go on.
 fn survives(misbehave: impl FnOnce(&Mock)) -> Player {
@@ -179,20 +106,4 @@ fn an_oversized_listing_is_not_held() {
         assert!(matches!(mock.ask(challenge.to_bytes()), Some(Response::Done)));
     });
     assert_eq!(ada.call(call::Challenges {}).len(), 1);
-}
-
-#[test]
-fn a_host_with_many_offers_does_not_hide_the_others_on_a_hub() {
-    let (hub, [bo]) = (Player::hub(""), players());
-    hub.json(&["new", "gnaqush", "--host-only"]);
-    // One key sorts before the other, and each fills a whole message.
-    let mocks = [7, 8].map(|seed| Mock::connect_as(seed, &hub));
-    for (mock, first) in mocks.iter().zip([0, 100]) {
-        let listings = (first..first + 100).map(|serial| mock.listing(serial)).collect();
-        assert!(mock.ask(Request::Announce(listings).to_bytes()).is_some());
-    }
-    bo.json(&["hub", "add", &hub.address()]);
-    let lobby = bo.call(call::Lobby {});
-    let count = |mock: &Mock| lobby.iter().filter(|game| game.host == mock.identity.key()).count();
-    assert_eq!(mocks.each_ref().map(count), [50, 50]);
 }

@@ -9,6 +9,8 @@ mod durability;
 mod friends;
 mod hubs;
 mod kills;
+mod lobby;
+mod mock;
 mod notifications;
 mod seating;
 mod socket;

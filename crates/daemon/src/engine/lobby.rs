@@ -33,6 +33,17 @@ pub(super) struct Lobby {
     own: BTreeMap<GameId, Listing>,
     /// What each connected peer last said.
     heard: BTreeMap<PlayerKey, Vec<Listing>>,
+    announcing: BTreeMap<PlayerKey, Unanswered>,
+}
+
+/// The one announcement that is on its way to a peer. Requests can overtake each other, so a second
+/// one could be replaced by the first.
+#[derive(Debug, Default)]
+struct Unanswered {
+    /// Another must follow it.
+    is_outdated: bool,
+    /// The peer has made its own meanwhile, which may be newer than its answer.
+    is_crossed: bool,
 }
 
 impl Lobby {
@@ -114,8 +125,21 @@ impl Engine {
 
     pub(super) fn announce_to(&mut self, peer: PlayerKey) {
         let is_told = self.kept.is_none() || self.peers.my_hubs().contains(&peer);
-        if is_told && self.peers.is_connected(peer) {
+        if let Some(unanswered) = self.lobby.announcing.get_mut(&peer) {
+            unanswered.is_outdated = true;
+        } else if is_told && self.peers.is_connected(peer) {
+            self.lobby.announcing.insert(peer, Unanswered::default());
             self.outbox.ask(peer, Purpose::Announce, &Request::Announce(self.announcement(peer)));
+        }
+    }
+
+    pub(super) fn end_announcement(&mut self, peer: PlayerKey, answer: Option<Response>) {
+        let ended = self.lobby.announcing.remove(&peer).unwrap_or_default();
+        if let Some(Response::Lobby(listings)) = answer.filter(|_| !ended.is_crossed) {
+            self.take_announcement(peer, listings);
+        }
+        if ended.is_outdated {
+            self.announce_to(peer);
         }
     }
 
@@ -135,12 +159,15 @@ impl Engine {
         from: PlayerKey,
         listings: Vec<Listing>,
     ) -> Response {
+        if let Some(unanswered) = self.lobby.announcing.get_mut(&from) {
+            unanswered.is_crossed = true;
+        }
         self.take_announcement(from, listings);
         Response::Lobby(self.announcement(from))
     }
 
     /// A player asks its hubs for all that they know, and has no use for a part.
-    pub(super) fn take_announcement(&mut self, from: PlayerKey, listings: Vec<Listing>) {
+    fn take_announcement(&mut self, from: PlayerKey, listings: Vec<Listing>) {
         if self.kept.is_some() || !self.is_hub(from) {
             self.take_listings(from, listings);
         }

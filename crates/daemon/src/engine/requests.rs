@@ -89,9 +89,7 @@ impl Engine {
                 self.note_declined(from, game)
             }
             (Purpose::Lobby, Some(Response::Lobby(listings))) => self.take_listings(from, listings),
-            (Purpose::Announce, Some(Response::Lobby(listings))) => {
-                self.take_announcement(from, listings)
-            }
+            (Purpose::Announce, response) => self.end_announcement(from, response),
             _ => {}
         }
     }
