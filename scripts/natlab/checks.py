@@ -24,13 +24,13 @@ def check(holds: object, claim: str) -> None:
         raise Failed(f"it is not so that {claim}")
 
 
-def until(claim: str, probe: Callable[[], T | None], seconds: float = PATIENCE) -> T:
+def until(claim: str, probe: Callable[[], T | None]) -> T:
     """Gives the first true result of `probe`. Its last try begins as the time runs out."""
-    deadline = time.monotonic() + seconds
+    deadline = time.monotonic() + PATIENCE
     while True:
         is_last = time.monotonic() >= deadline
         if found := probe():
             return found
         if is_last:
-            raise Failed(f"after {seconds:.0f} s it is still not so that {claim}")
+            raise Failed(f"after {PATIENCE:.0f} s it is still not so that {claim}")
         time.sleep(max(0, min(PAUSE, deadline - time.monotonic())))

@@ -2,7 +2,9 @@
 
 import itertools
 import subprocess
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +22,7 @@ class Lab:
         self.directory.mkdir(parents=True)
         self.daemons: list[Daemon] = []
         self.helpers: list[subprocess.Popen[bytes]] = []
+        self.timings: list[str] = []
         self.numbers = itertools.count(1)
         self.internet = Switch(self.host(), PUBLIC)
         self.internet.filter("ip daddr 224.0.0.0/4 drop")
@@ -60,6 +63,13 @@ class Lab:
 
     def hub(self, name: str = "hub", settings: Settings | None = None) -> Daemon:
         return self.daemon(name, self.internet.plug(self.host()), settings or {}, is_hub=True)
+
+    @contextmanager
+    def timing(self, what: str) -> Iterator[None]:
+        """Reports how long something took. A busy computer fails nothing, so it has no limit."""
+        began = time.monotonic()
+        yield
+        self.timings.append(f"{what}: {time.monotonic() - began:.1f} s")
 
     def check_daemons(self) -> None:
         """Every daemon stops cleanly, and no thread of any has panicked."""

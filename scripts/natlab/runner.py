@@ -21,6 +21,7 @@ def attempt(scenario: Scenario, binary: Path, logs: Path | None) -> tuple[str, s
         try:
             scenario.play(lab)
             lab.check_daemons()
+            details = "".join(f"\n{'':34}{timing}" for timing in lab.timings)
         except Skipped as reason:
             verdict, details = "SKIPPED", f"\n    THIS SCENARIO DID NOT RUN: {reason}"
         except Exception:  # noqa: BLE001 (whatever went wrong, the other scenarios go on)

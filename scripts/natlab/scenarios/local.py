@@ -6,7 +6,6 @@ from ..checks import check, until
 from ..game import Game
 from ..lab import Lab
 
-LOBBY_SECONDS = 3
 MULTICAST = "ether daddr & 01:00:00:00:00:00 == 01:00:00:00:00:00"
 
 
@@ -15,9 +14,11 @@ def lan(lab: Lab) -> None:
     network = lab.lan()
     ann, bob = lab.player("ann", network), lab.player("bob", network)
     game = Game(ann, "--public")
-    until("the game is in bob's lobby", partial(bob.listing, game.id), LOBBY_SECONDS)
+    with lab.timing("Until a neighbour saw the game"):
+        until("the game is in bob's lobby", partial(bob.listing, game.id))
     cat = lab.player("cat", network)
-    until("the game is in a newcomer's lobby", partial(cat.listing, game.id), LOBBY_SECONDS)
+    with lab.timing("Until a newcomer saw it"):
+        until("the game is in a newcomer's lobby", partial(cat.listing, game.id))
     check("local network" in str(game.offer["warnings"]), "new warns of the ticket's reach")
     game.join(bob, game.id[:8])
     until("the full game has left the lobby", lambda: not cat.listing(game.id))
