@@ -9,6 +9,8 @@ from .checks import Failed
 # libp2p and miniupnpd refuse the ranges set aside for examples. No packet leaves the lab.
 PUBLIC = "11.0.0"
 PUBLIC_6 = "2001:db8"
+# A bridge with none of its own takes a port's, and would change it when that cable is pulled.
+GATEWAY_MAC = "02:00:00:00:00:01"
 
 
 class Host:
@@ -63,7 +65,7 @@ class Switch:
 
     def __post_init__(self) -> None:
         self.owner.ip(
-            "link add lan type bridge mcast_snooping 0",
+            f"link add lan address {GATEWAY_MAC} type bridge mcast_snooping 0",
             f"address add {self.prefix}.1/24 dev lan",
             "link set lan up",
         )
