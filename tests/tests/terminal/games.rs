@@ -52,7 +52,8 @@ fn two_friends_meet_by_ticket_and_play_eye_of_ra_twice() {
     host.sees("Home").press("n").sees("What to play").press(RIGHT).press("\r");
     let ticket = clipboard(host.sees("Waiting for 1 more player").press("t"));
     guest.sees("Home").paste(&format!("{ticket}\n")).press("\r");
-    guest.sees("Ann to move").press("cgood luck\r");
+    // Home says who is to move too, and may do so before the board opens.
+    guest.sees("Pyramid").sees("Ann to move").press("cgood luck\r");
     host.sees("Bo: good luck").sees("online");
 
     // The form recommends a handicap stone, which goes out of the way.
