@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
+use std::time::Duration;
 
 use benben_api::{Client, Code, Failure, GameView, Home, call};
 use ratatui::crossterm::event::{self, Event, MouseEventKind};
@@ -50,6 +51,8 @@ pub fn run(
     let link = Link::new(home, Arc::new(launch), inbox.clone());
     let shown = watch_signals(inbox.clone()).and_then(|()| {
         let console = Console::open(look)?;
+        // Resizes are heard only from the first look at the input, so that precedes the first frame.
+        event::poll(Duration::ZERO)?;
         thread::spawn(move || read_terminal(&inbox));
         Session { app, console, link }.run(&inputs)
     });
