@@ -1,6 +1,7 @@
 //! The copy of the journal's contents in sled. A panic in it counts as damage.
 
 use std::collections::BTreeMap;
+use std::io::ErrorKind::{self, FileTooLarge, QuotaExceeded, StorageFull};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
@@ -13,6 +14,7 @@ const APPLIED: &[u8] = &[0];
 /// Sorts after every shelf. The game and the offset of the frame follow it.
 const ENTRIES: u8 = 0xe0;
 const CACHE_BYTES: u64 = 2 * 1024 * 1024;
+const NO_ROOM: [ErrorKind; 3] = [StorageFull, QuotaExceeded, FileTooLarge];
 
 #[derive(Debug)]
 pub(crate) enum Fault {
@@ -45,7 +47,7 @@ fn guarded<T>(work: impl FnOnce() -> sled::Result<T>) -> Result<T, Fault> {
     let outcome =
         catch_unwind(AssertUnwindSafe(work)).map_err(|_| Damaged("sled panicked".to_owned()))?;
     outcome.map_err(|error| match error {
-        sled::Error::Io(error) if error.kind() == std::io::ErrorKind::StorageFull => Fault::Full,
+        sled::Error::Io(error) if NO_ROOM.contains(&error.kind()) => Fault::Full,
         error => Damaged(error.to_string()),
     })
 }

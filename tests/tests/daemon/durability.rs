@@ -131,7 +131,10 @@ fn a_failed_write_refuses_the_move_sends_nothing_and_loses_nothing() {
     // There is room for the start of the entry, but not for all of it.
     limit_files(Some(ada.home().store_dir().join("journal-1").metadata().unwrap().len() + 40));
     assert_eq!(ada.fails(&["move", &legal[0]])["code"], "storage");
-    assert!(ada.text(&["show"]).contains("cannot store new moves"));
+    // Whether the game can still be read depends on how far the index had got.
+    let shown = ada.run(&["show"]);
+    let said = String::from_utf8([shown.stdout, shown.stderr].concat()).unwrap();
+    assert!(said.contains("cannot store new moves") || said.contains("disk is full"), "{said}");
     limit_files(None);
     assert_eq!(ada.game(&id).moves, before.moves);
 

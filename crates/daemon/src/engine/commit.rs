@@ -16,7 +16,6 @@ use super::outbox::Purpose;
 /// A game's time of change is stored no more finely than this, to keep moves small on disk.
 const UPDATE_GRAIN: u64 = 60_000;
 const INDEX_DELAY: Millis = Millis(250);
-const RELOAD_DELAY: Millis = Millis::seconds(2);
 /// Watchers share one quota for chat, so an honest one can be caught in a flood.
 const FLOOD_BAN: Duration = Duration::from_secs(60);
 const OFFENCE_BAN: Duration = Duration::from_secs(600);
@@ -51,9 +50,8 @@ impl Engine {
         if written.is_err() {
             for game in staged.extract_if(.., |game| game.has_writes) {
                 self.unload(game.id);
-                self.games.stalled.insert(game.id);
+                self.stall(game.id);
             }
-            self.schedule.by(Chore::Reload, self.now.steady + RELOAD_DELAY);
         }
         self.outbox.release(written.is_ok());
         for game in &mut staged {

@@ -7,6 +7,7 @@ use benben_protocol::{GameId, Millis, Topic};
 use benben_store::Shelf;
 
 use super::Engine;
+use super::chores::Chore;
 use super::game::Game;
 use crate::shelves::{self, Extras, SavedGame, storage_failure};
 
@@ -18,6 +19,7 @@ const AFTERMATH: Millis = Millis::seconds(600);
 const LONGEST_AFTERMATH: Millis = Millis::seconds(30 * 86_400);
 /// How long a past game stays in memory once it has been asked for.
 const VISIT: Millis = Millis::seconds(30);
+const RELOAD_DELAY: Millis = Millis::seconds(2);
 
 impl Engine {
     pub(super) fn load_live_games(&mut self) -> Result<(), Failure> {
@@ -48,10 +50,18 @@ impl Engine {
         Ok(())
     }
 
+    /// Leaves a game out of memory for a moment, because the disk has failed it.
+    pub(super) fn stall(&mut self, id: GameId) {
+        self.games.stalled.insert(id);
+        self.schedule.by(Chore::Reload, self.now.steady + RELOAD_DELAY);
+    }
+
     pub(super) fn reload_stalled_games(&mut self) {
         for id in std::mem::take(&mut self.games.stalled) {
             // An offer that never reached the disk is not found, and is rightly gone.
-            let _ = self.open(id);
+            if self.try_open(id).is_err() {
+                self.stall(id);
+            }
         }
     }
 
