@@ -41,7 +41,8 @@ impl Connection {
             ConnectedPoint::Listener { local_addr, .. } if relayed => local_addr,
             ConnectedPoint::Listener { send_back_addr, .. } => send_back_addr,
         });
-        let route = Route { address, relayed };
+        let mut route = Route::new(address);
+        route.relayed = relayed;
         Self { id, route, is_outbound, opened: now, heard: now, run: None }
     }
 
@@ -178,7 +179,7 @@ mod tests {
     fn open(id: usize, address: &str, is_outbound: bool, opened: Instant) -> Connection {
         Connection {
             id: ConnectionId::new_unchecked(id),
-            route: Route { address: address.parse().unwrap(), relayed: address == RELAY },
+            route: Route::new(address.parse().unwrap()),
             is_outbound,
             opened,
             heard: opened,

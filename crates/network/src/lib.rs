@@ -20,9 +20,8 @@ mod throttle;
 mod transport;
 mod trouble;
 
+pub use benben_protocol::address::{Multiaddr, Reach, Route, Trouble};
 pub use config::{Config, RelayLimits};
 pub use driver::{Network, start};
-pub use libp2p::Multiaddr;
 pub use listen::NetworkError;
-pub use message::{Command, Event, GossipId, Reach, RequestId, Responder, Route};
-pub use trouble::Trouble;
+pub use message::{Command, Event, GossipId, RequestId, Responder};

@@ -8,7 +8,7 @@ use benben_protocol::{PlayerKey, Topic};
 use libp2p::request_response::ResponseChannel;
 use libp2p::{Multiaddr, PeerId, gossipsub};
 
-use crate::Trouble;
+use crate::{Reach, Route, Trouble};
 
 /// The caller's name for a request.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -73,6 +73,10 @@ pub enum Command {
     Ban(PlayerKey, Option<Duration>),
     /// Take it back.
     Unban(PlayerKey),
+    /// Like [`Self::Request`], for what nobody waits for. It gives way to other requests.
+    RequestInBackground(RequestId, PlayerKey, Vec<u8>),
+    /// Somebody now waits for a request that was made of this peer in the background.
+    Hurry(RequestId, PlayerKey),
 }
 
 /// Something that the network has seen.
@@ -99,26 +103,6 @@ pub enum Event {
     Response(RequestId, Option<Vec<u8>>),
     /// The network task has panicked, and nothing more will come.
     Crashed,
-}
-
-/// How a peer is connected.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Route {
-    /// The far end.
-    pub address: Multiaddr,
-    /// Whether it goes through a hub.
-    pub relayed: bool,
-}
-
-/// Where this daemon can be reached.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Reach {
-    /// On its own interfaces: the most useful first, and loopback last.
-    pub listening: Vec<Multiaddr>,
-    /// From outside: announced, mapped by UPnP, or confirmed by a hub.
-    pub external: Vec<Multiaddr>,
-    /// Through hubs.
-    pub relayed: Vec<Multiaddr>,
+    /// Whether a connected daemon that is wanted as a hub is one.
+    IsHub(PlayerKey, bool),
 }

@@ -5,6 +5,7 @@
 //! clock or draws a random number.
 
 mod access;
+pub mod address;
 mod blob;
 mod cipher;
 mod clock;

@@ -21,7 +21,10 @@ impl Driver {
                 let _ = self.swarm.behaviour_mut().gossip.publish(gossip::name(topic), bytes);
             }
             Command::Judge(id, relay) => self.judge(&id, relay),
-            Command::Request(id, key, bytes) => self.request(id, key, bytes),
+            Command::Request(id, key, bytes) | Command::RequestInBackground(id, key, bytes) => {
+                self.request(id, key, bytes)
+            }
+            Command::Hurry(..) => {}
             Command::Respond(responder, bytes) => self.respond(responder, bytes),
             Command::Want(key, addresses) => {
                 self.with_peer(key, |driver, peer| driver.want(peer, addresses));

@@ -8,7 +8,7 @@ use libp2p::{Multiaddr, PeerId};
 
 use super::Driver;
 use crate::lane::Lane;
-use crate::{Event, Trouble, address};
+use crate::{Event, address, trouble};
 
 impl Driver {
     /// One round: dials each lane that would be better than the peer's connection, if it has one.
@@ -79,7 +79,7 @@ impl Driver {
         if let Some(wanted) = self.dialer.get_mut(peer)
             && let Some((lane, _)) = wanted.dials.remove(&id)
         {
-            wanted.failures.insert(lane, Trouble::of(error));
+            wanted.failures.insert(lane, trouble::of(error));
         }
     }
 

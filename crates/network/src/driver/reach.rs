@@ -11,7 +11,7 @@ use libp2p::swarm::{ExternalAddrExpired, FromSwarm, NetworkBehaviour};
 use tokio::time::timeout;
 
 use super::Driver;
-use crate::{Event, Reach, address};
+use crate::{Event, address};
 
 /// The longest wait for a first address. With no interface, none ever comes.
 const FIRST_WAIT: Duration = Duration::from_millis(500);
@@ -53,7 +53,7 @@ impl Driver {
         if !has_moved && external == self.reach.external && relayed == self.reach.relayed {
             return;
         }
-        self.reach = Reach { external, relayed, ..std::mem::take(&mut self.reach) };
+        (self.reach.external, self.reach.relayed) = (external, relayed);
         let peers = Vec::from_iter(self.swarm.connected_peers().copied());
         self.swarm.behaviour_mut().identify.push(peers);
         if !self.reach.relayed.is_empty() {
