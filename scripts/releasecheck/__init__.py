@@ -1,0 +1,1 @@
+"""Holding today's code against the first release."""
