@@ -1,0 +1,14 @@
+//! Benben's calls to the operating system, for Unix and Windows.
+//!
+//! This crate is internal to Benben: its interface may change in any release.
+//!
+//! Each module is one topic. Where the systems differ, it has a `unix` and a `windows` side with
+//! the same functions, and no other crate needs a `cfg`.
+
+pub mod file;
+pub mod path;
+pub mod private;
+pub mod signal;
+pub mod terminal;
+#[cfg(windows)]
+mod win32;
