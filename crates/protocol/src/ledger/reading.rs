@@ -29,6 +29,13 @@ pub enum Status {
     Finished,
 }
 
+impl Status {
+    /// Whether the game has a result, or will never begin.
+    pub fn is_over(self) -> bool {
+        matches!(self, Self::Finished | Self::Cancelled)
+    }
+}
+
 impl fmt::Display for Status {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {

@@ -97,8 +97,14 @@ impl Table {
         if let Some((head, _)) = self.contestable() {
             return Some(chain.position(chain.find(head)?));
         }
-        let seat = walk.verdict.to_move.filter(|&seat| Some(seat) == self.my_seat())?;
-        self.check_unbound(seat).ok().map(|()| walk.position.clone())
+        self.is_my_turn().then(|| walk.position.clone())
+    }
+
+    /// Whether a person at this computer is on turn, and may move.
+    #[doc(hidden)]
+    pub fn is_my_turn(&self) -> bool {
+        let to_move = self.ledger.verdict().and_then(|verdict| verdict.to_move);
+        to_move.is_some_and(|seat| Some(seat) == self.my_seat() && self.check_unbound(seat).is_ok())
     }
 
     /// Whether the offer allows hints, or everyone who plays elsewhere is a bot.

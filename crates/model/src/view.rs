@@ -39,6 +39,24 @@ pub struct DaemonStatus {
     pub peers: usize,
 }
 
+/// Who plays at a daemon.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Profile {
+    /// The name that new games use.
+    pub name: Name,
+    /// Whether they chose it. Otherwise it is their login name, and a face should ask.
+    pub chosen: bool,
+}
+
+impl Profile {
+    /// A name, and whether its owner chose it.
+    #[doc(hidden)]
+    pub fn new(name: Name, chosen: bool) -> Self {
+        Self { name, chosen }
+    }
+}
+
 /// A game that has been offered.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Offered {

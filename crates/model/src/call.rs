@@ -8,12 +8,14 @@
 
 use std::collections::BTreeMap;
 
+use benben_protocol::Millis;
 use benben_protocol::entry::{Audience, Seating};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::view::{
     ChatLine, DaemonStatus, Finding, Friend, GameBrief, Imported, Knocked, Offered, OpenGame, Peer,
+    Profile,
 };
 use crate::{Failure, GameView, ProposalKind};
 
@@ -93,6 +95,8 @@ calls! {
     Status {} -> DaemonStatus;
     /// Stops the daemon.
     Stop {} -> ();
+    /// Gives the name that later games use. Release 1 does not serve this.
+    Whoami {} -> Profile;
     /// Sets the name that later games use.
     SetName { name: String, } -> DaemonStatus;
     /// Turns the connection into a stream of [`crate::Event`]s, of one game or of all.
@@ -155,6 +159,17 @@ calls! {
     } -> GameView;
     /// Asks the host of a private game in the lobby for its ticket. Ask again until it comes.
     Knock { id: String, } -> Knocked;
+    /// Knocks until the host lets this player in, and then asks for a seat. It gives up when the
+    /// client hangs up. Release 1 does not serve this.
+    Enter {
+        id: String,
+        seat: Option<String>,
+        watch: bool,
+        /// The names of other people at this keyboard, who join too.
+        guests: Vec<String>,
+        /// How long to wait for the host. By default it is five minutes.
+        timeout_ms: Option<Millis>,
+    } -> GameView;
     /// Brings a bot, or a guest at this keyboard, to an open game.
     AddPlayer { id: Option<String>, bot: Option<String>, guest: Option<String>, seat: Option<String>, } -> GameView;
     /// As the host, admits someone who waits or knocks, or turns them away.

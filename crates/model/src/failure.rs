@@ -9,8 +9,6 @@ use benben_protocol::{OfferError, TicketError, printable};
 use benben_rules::{Refusal, SetupError};
 use serde::{Deserialize, Serialize};
 
-use crate::{HomeError, TextError};
-
 /// A stable name for a kind of failure. Later releases may add more.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
@@ -47,6 +45,37 @@ codes! {
     REFUSED = "refused": "It cannot be done now.",
 }
 
+/// The way out of a failure, for a face to word for its own user. The message words it for the
+/// command line.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Remedy {
+    /// Say that the action is meant.
+    Confirm,
+    /// Try again in a moment.
+    Retry,
+    /// Wait for another player, or vouch that nothing was signed elsewhere.
+    Trust,
+    /// Resign, since it is too late to leave.
+    Resign,
+    /// Watch, since there is no seat.
+    Watch,
+    /// Knock, since the game is private.
+    Knock,
+    /// Bring the game back from the archive.
+    Unarchive,
+    /// Lift the block on a key.
+    Unblock,
+    /// Get another ticket from the host.
+    NewTicket,
+    /// Make room on the disk.
+    FreeSpace,
+    /// A remedy from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
 /// A failure.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
 #[error("{message}")]
@@ -62,12 +91,22 @@ pub struct Failure {
     /// For an illegal move, the game's own name for the reason.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
+    /// The way out, where there is one that a face can offer.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub remedy: Option<Remedy>,
 }
 
 impl Failure {
     /// A failure of some kind.
     pub fn new(code: Code, message: impl Display) -> Self {
-        Self { code, message: printable(&message.to_string()), ply: None, reason: None }
+        let message = printable(&message.to_string());
+        Self { code, message, ply: None, reason: None, remedy: None }
+    }
+
+    /// The same failure, with its way out.
+    #[must_use]
+    pub fn with_remedy(self, remedy: Remedy) -> Self {
+        Self { remedy: Some(remedy), ..self }
     }
 
     /// The same failure, at a move.
@@ -97,10 +136,17 @@ impl From<Refusal> for Failure {
 
 impl From<Refused> for Failure {
     fn from(refused: Refused) -> Self {
-        match refused {
-            Refused::Illegal(refusal) => refusal.into(),
-            other => Self::new(Code(other.code().into()), other),
-        }
+        let remedy = match refused {
+            Refused::Illegal(refusal) => return refusal.into(),
+            Refused::NeedsConfirmation => Some(Remedy::Confirm),
+            Refused::Asking => Some(Remedy::Retry),
+            Refused::Doubtful => Some(Remedy::Trust),
+            Refused::TooLateToLeave => Some(Remedy::Resign),
+            Refused::Started | Refused::Full => Some(Remedy::Watch),
+            Refused::WatcherTicket => Some(Remedy::NewTicket),
+            _ => None,
+        };
+        Self { remedy, ..Self::new(Code(refused.code().into()), refused) }
     }
 }
 
@@ -124,6 +170,4 @@ from_errors! {
     SetupError => USAGE,
     OfferError => REFUSED,
     TicketError => BAD_TICKET,
-    HomeError => HOME,
-    TextError => BAD_FILE,
 }

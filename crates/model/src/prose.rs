@@ -7,7 +7,7 @@ use benben_rules::{Seat, SeatSet};
 use crate::{DepartureView, GameView, ProposalKind, ProposalView, Seated};
 
 /// A length of time as a clock shows it: `4:05`, `3h 20m` or `2d 4h`.
-pub fn span(time: Millis) -> String {
+pub fn format_duration(time: Millis) -> String {
     let seconds = time.0.div_ceil(1000);
     match (seconds / 86_400, seconds / 3600 % 24, seconds / 60 % 60) {
         (0, 0, minutes) => format!("{minutes}:{:02}", seconds % 60),
@@ -17,7 +17,7 @@ pub fn span(time: Millis) -> String {
 }
 
 /// A game's name for people, given its id.
-pub fn titled(game: &str) -> &str {
+pub fn game_title(game: &str) -> &str {
     benben_rules::games().find(|about| about.id == game).map_or(game, |about| about.title)
 }
 

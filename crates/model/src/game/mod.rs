@@ -81,6 +81,54 @@ pub struct GameView {
     pub waiting: Vec<Waiting>,
     /// What the player should know.
     pub warnings: Vec<String>,
+    /// What is due from this computer. Read it through [`Self::action`].
+    #[serde(default)]
+    pub my_action: Option<Action>,
+    /// Whether this computer may sign.
+    #[serde(default)]
+    pub signing: Signing,
+    /// Whether no player or hub has been heard from since the daemon started or woke.
+    #[serde(default)]
+    pub stale: bool,
+    /// Whether this computer asked for a seat and has none. For it, the game is then cancelled.
+    #[serde(default)]
+    pub left_out: bool,
+    /// The game in which play has gone on.
+    #[serde(default)]
+    pub successor: Option<GameId>,
+}
+
+/// What a game waits for from the people at one computer.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Action {
+    /// A move.
+    Move,
+    /// An answer to a proposal.
+    Answer,
+    /// A move that contests a timeout.
+    Contest,
+    /// Something from a later release.
+    #[serde(other)]
+    Unknown,
+}
+
+/// Whether a computer may sign in a game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Signing {
+    /// It may.
+    #[default]
+    Allowed,
+    /// It is asking its peers what it signed before. A call waits for that by itself.
+    AskingPeers,
+    /// It may have signed elsewhere, and needs a peer's answer or its player's word.
+    NeedsTrust,
+    /// Something from a later release.
+    #[serde(other)]
+    Unknown,
 }
 
 /// A seat, and who has it.
@@ -129,6 +177,9 @@ pub struct ClockView {
     pub running: Option<Seat>,
     /// Whether the clock is stopped until the next move.
     pub paused: bool,
+    /// The running seat's time is low, and its player is warned, once this much or less is left.
+    #[serde(default)]
+    pub low_ms: Millis,
 }
 
 /// What players can agree to.
@@ -181,6 +232,27 @@ pub struct Waiting {
 }
 
 impl GameView {
+    /// What is due from this computer. Release 1 says only that something is.
+    pub fn action(&self) -> Option<Action> {
+        if self.my_action.is_some() || !self.waiting_on_me {
+            self.my_action
+        } else if self.contestable {
+            Some(Action::Contest)
+        } else if self.unanswered().next().is_some() {
+            Some(Action::Answer)
+        } else {
+            Some(Action::Move)
+        }
+    }
+
+    /// The proposals that someone at this computer has yet to answer.
+    pub fn unanswered(&self) -> impl Iterator<Item = &ProposalView> {
+        let waits_on_me = |proposal: &&ProposalView| {
+            proposal.waiting_on.iter().any(|seat| self.my_seats.contains(seat))
+        };
+        self.proposals.iter().filter(waits_on_me)
+    }
+
     /// The game and its options.
     pub fn setup(&self) -> Result<Setup, SetupError> {
         Setup::new(self.game.as_str(), self.players.len(), &self.options)

@@ -1,12 +1,13 @@
 //! Making a game's view from its ledger or its table.
 
 use benben_protocol::entry::{Proposal, Step};
-use benben_protocol::table::{Pending, Table};
-use benben_protocol::{EndedBy, Ledger, Now, Player, Status};
+use benben_protocol::table::{Pending, Refused, Table};
+use benben_protocol::{EndedBy, Ledger, Millis, Now, Player, Status};
 use benben_rules::{Seat, SeatSet};
 
 use super::{
-    ClockView, DepartureView, GameView, Presence, ProposalKind, ProposalView, Seated, Waiting,
+    Action, ClockView, DepartureView, GameView, Presence, ProposalKind, ProposalView, Seated,
+    Signing, Waiting,
 };
 use crate::PositionView;
 
@@ -19,6 +20,34 @@ impl From<Pending> for ProposalView {
         };
         let Pending { ply, agreed, declined, waiting_on, .. } = pending;
         Self { kind, ply, agreed, declined, waiting_on }
+    }
+}
+
+impl Action {
+    /// What a table waits for from the people at its computer.
+    #[doc(hidden)]
+    pub fn due_at(table: &Table) -> Option<Self> {
+        if table.contestable().is_some() {
+            Some(Self::Contest)
+        } else if !table.unanswered().is_empty() {
+            Some(Self::Answer)
+        } else if table.ledger().status() == Status::Playing && table.is_my_turn() {
+            Some(Self::Move)
+        } else {
+            None
+        }
+    }
+}
+
+impl Signing {
+    /// Whether a table may sign.
+    #[doc(hidden)]
+    pub fn of(table: &Table) -> Self {
+        match table.check_caution() {
+            Ok(()) => Self::Allowed,
+            Err(Refused::Asking) => Self::AskingPeers,
+            Err(_) => Self::NeedsTrust,
+        }
     }
 }
 
@@ -75,6 +104,7 @@ impl GameView {
                 remaining_ms: ledger.banks(),
                 running: None,
                 paused: verdict.is_some_and(|verdict| verdict.paused),
+                low_ms: Millis::ZERO,
             }),
             ended_by: outcome.map(|outcome| outcome.ended_by),
             grade: outcome.map(|outcome| outcome.grade),
@@ -99,6 +129,11 @@ impl GameView {
             waiting_room: offer.waiting_room,
             waiting: Vec::new(),
             warnings: Vec::new(),
+            my_action: None,
+            signing: Signing::Allowed,
+            stale: false,
+            left_out: false,
+            successor: None,
         }
     }
 
@@ -125,8 +160,9 @@ impl GameView {
         }
         view.contestable = table.contestable().is_some();
         view.proposals = table.proposals().into_iter().map(Into::into).collect();
-        let is_my_move = view.position.status == Status::Playing && table.my_turn().is_some();
-        view.waiting_on_me = is_my_move || view.contestable || !table.unanswered().is_empty();
+        view.my_action = Action::due_at(table);
+        view.waiting_on_me = view.my_action.is_some();
+        view.signing = Signing::of(table);
         view.hints = table.allows_hints();
         view.delivery = table.delivery();
         view.hubs = table

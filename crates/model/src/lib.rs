@@ -1,0 +1,23 @@
+//! The calls, events, views and failures that Benben's core and its faces share. It does no I/O.
+//!
+//! This crate is internal. Programs use it through `benben-api`, and only what that crate
+//! re-exports stays supported.
+
+pub mod call;
+mod event;
+mod failure;
+mod game;
+mod position;
+mod prose;
+mod reply;
+pub mod view;
+
+pub use event::Event;
+pub use failure::{Code, Failure, Remedy};
+pub use game::{
+    Action, ClockView, DepartureView, GameView, Presence, ProposalKind, ProposalView, Seated,
+    Signing, Waiting,
+};
+pub use position::PositionView;
+pub use prose::{format_duration, game_title};
+pub use reply::Reply;
