@@ -41,14 +41,23 @@ fn is_forbidden(c: char) -> bool {
         | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }
 
-/// Any text, with what a terminal would act on replaced. Line breaks become spaces.
+/// The invisible marks that keyboards and chat programs put around Hebrew and Arabic, and the byte
+/// order mark. The right-to-left override is not among them: it disguises text, so it should show.
+fn is_invisible_mark(c: char) -> bool {
+    matches!(c,
+        '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{202a}'..='\u{202d}' | '\u{2066}'..='\u{2069}'
+        | '\u{feff}')
+}
+
+/// Any text, with what a terminal would act on replaced. Line breaks become spaces, and direction
+/// marks are left out.
 pub fn printable(text: &str) -> String {
     let replace = |c: char| match c {
         c if !is_forbidden(c) => c,
         c if c.is_whitespace() => ' ',
         _ => char::REPLACEMENT_CHARACTER,
     };
-    text.chars().map(replace).collect()
+    text.chars().filter(|&c| !is_invisible_mark(c)).map(replace).collect()
 }
 
 impl<const MAX: usize> Line<MAX> {
@@ -59,7 +68,7 @@ impl<const MAX: usize> Line<MAX> {
 
     /// As much of `text` as fits, or a question mark if it is empty.
     pub fn lossy(text: &str) -> Self {
-        let fitted: String = text.trim().chars().take(MAX).collect();
+        let fitted: String = printable(text).trim().chars().take(MAX).collect();
         fitted.parse().unwrap_or_else(|_| Self("?".to_owned()))
     }
 }
@@ -85,7 +94,7 @@ impl<const MAX: usize> FromStr for Line<MAX> {
     type Err = TextError;
 
     fn from_str(text: &str) -> Result<Self, TextError> {
-        printable(text.trim_start_matches('\u{feff}')).trim().to_owned().try_into()
+        printable(text).trim().to_owned().try_into()
     }
 }
 
@@ -174,6 +183,21 @@ mod tests {
         let name: Name = "\u{feff} A\u{1b}[2J\u{202e}b\r\n".parse().unwrap();
         assert_eq!(name.as_str(), "A\u{fffd}[2J\u{fffd}b");
         assert_eq!("  ".parse::<Name>(), Err(TextError::Empty));
+    }
+
+    #[test]
+    fn direction_marks_are_left_out_when_typed_and_refused_when_received() {
+        for mark in
+            "\u{61c}\u{200e}\u{200f}\u{202a}\u{202b}\u{202c}\u{202d}\u{2066}\u{2069}".chars()
+        {
+            let typed = format!("{mark} שלום{mark}!{mark}");
+            assert_eq!(typed.parse::<Name>().unwrap().as_str(), "שלום!");
+            assert_eq!(Line::<4>::lossy(&typed).as_str(), "שלום");
+            assert_eq!(Name::try_from(typed), Err(TextError::Forbidden(mark)));
+            assert_eq!(mark.to_string().parse::<Name>(), Err(TextError::Empty));
+        }
+        // These join or part letters, and so change the spelling.
+        assert_eq!(printable("a\u{200c}b\u{200d}"), "a\u{200c}b\u{200d}");
     }
 
     #[test]
