@@ -9,7 +9,11 @@ const QUOTED_CHARS: usize = 20;
 
 pub(super) fn play(properties: &[Property<'_>]) -> Result<Stones, BoardError> {
     check_board(properties)?;
-    let (mut stones, mut number) = (Stones::default(), 0);
+    let mut stones = Stones::default();
+    for point in implied_handicap(properties)?.iter().filter_map(|value| point(value)) {
+        stones.set(point, Some(Colour::Black));
+    }
+    let mut number = 0;
     for property in properties {
         let (stone, is_move) = match property.name.as_str() {
             "B" => (Some(Colour::Black), true),
@@ -21,7 +25,7 @@ pub(super) fn play(properties: &[Property<'_>]) -> Result<Stones, BoardError> {
         };
         number += usize::from(is_move);
         let (value, line) = (bare(property), property.line);
-        if matches!(value.as_str(), "" | "tt" | "pass") {
+        if is_pass(&value) {
             continue;
         }
         let bad_point = || BoardError::BadPoint { line, value: value.clone() };
@@ -40,6 +44,46 @@ pub(super) fn play(properties: &[Property<'_>]) -> Result<Stones, BoardError> {
         }
     }
     Ok(stones)
+}
+
+/// The handicap stones that a file counts in `HA` and does not place, as some servers save a game.
+fn implied_handicap(properties: &[Property<'_>]) -> Result<&'static [&'static str], BoardError> {
+    let stated = properties.iter().find(|property| property.name == "HA");
+    let Some(count @ 2..) = stated.and_then(|property| bare(property).parse::<usize>().ok()) else {
+        return Ok(&[]);
+    };
+    let mut black_moves = 0;
+    let mut has_white_moved = false;
+    for property in properties.iter().filter(|property| !is_pass(&bare(property))) {
+        match property.name.as_str() {
+            "AB" => return Ok(&[]),
+            "B" => black_moves += 1,
+            "W" => {
+                has_white_moved = true;
+                break;
+            }
+            _ => {}
+        }
+    }
+    // Under free placement, Black plays the stones as moves.
+    if black_moves >= count || (black_moves > 0 && !has_white_moved) {
+        return Ok(&[]);
+    }
+    match (black_moves, count) {
+        (0, 2) => Ok(&["pd", "dp"]),
+        (0, 4) => Ok(&["pd", "dp", "pp", "dd"]),
+        (0, 5) => Ok(&["pd", "dp", "pp", "dd", "jj"]),
+        (0, 6) => Ok(&["pd", "dp", "pp", "dd", "dj", "pj"]),
+        (0, 7) => Ok(&["pd", "dp", "pp", "dd", "dj", "pj", "jj"]),
+        (0, 8) => Ok(&["pd", "dp", "pp", "dd", "dj", "pj", "jd", "jp"]),
+        (0, 9) => Ok(&["pd", "dp", "pp", "dd", "dj", "pj", "jd", "jp", "jj"]),
+        // Servers disagree on the corner that three stones leave empty.
+        _ => Err(BoardError::UnplacedHandicap(count)),
+    }
+}
+
+fn is_pass(value: &str) -> bool {
+    matches!(value, "" | "tt" | "pass")
 }
 
 fn check_board(properties: &[Property<'_>]) -> Result<(), BoardError> {

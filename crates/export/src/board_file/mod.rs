@@ -12,7 +12,10 @@ use encoding_rs::{Encoding, GB18030, SHIFT_JIS, UTF_8, UTF_16BE, UTF_16LE, WINDO
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say what each case and field is")]
 pub enum BoardError {
-    #[error("this is neither an SGF file nor a diagram of 19 rows of X, O and .")]
+    #[error(
+        "this is neither an SGF file nor a diagram of 19 rows of X, O and . (a compressed file \
+         must be unpacked first)"
+    )]
     Unrecognised,
     #[error("the SGF stops before the end of its main line; the file may have been cut short")]
     Truncated,
@@ -34,12 +37,18 @@ pub enum BoardError {
     RowLength { line: usize, count: usize },
     #[error("the diagram has {0} rows, and a board needs 19")]
     RowCount(usize),
+    #[error(
+        "HA[{0}] gives a handicap, but not where its stones are; list them after it, as in \
+         AB[pd][dp][pp], or remove it"
+    )]
+    UnplacedHandicap(usize),
 }
 
 /// Reads an SGF file to the end of its first game's main line, or a diagram with north first.
 ///
-/// SGF moves capture as usual, and may repeat a position or be suicide. A diagram has `X`, `O` and
-/// `.`, with or without spaces, coordinates, a frame and lines of prose.
+/// SGF moves capture as usual, and may repeat a position or be suicide. A handicap that is given
+/// as `HA` alone goes on the usual star points. A diagram has `X`, `O` and `.`, with or without
+/// spaces, coordinates, a frame and lines of prose.
 pub fn read_board(bytes: &[u8]) -> Result<Stones, BoardError> {
     let texts: Vec<_> = encodings(bytes).iter().map(|encoding| encoding.decode(bytes).0).collect();
     let Some(first) = texts.first() else { return Err(BoardError::Unrecognised) };

@@ -60,6 +60,28 @@ fn moves_capture_and_may_repeat_or_be_suicide() {
 }
 
 #[test]
+fn a_handicap_that_is_only_counted_goes_on_the_star_points() {
+    for (text, stones) in [
+        ("(;HA[2];W[qf])", "[D4, Q16] [R14]"),
+        ("(;HA[ 4 ]AB[];B[];W[qf])", "[D4, Q4, D16, Q16] [R14]"),
+        ("(;HA[5])", "[D4, Q4, K10, D16, Q16] []"),
+        ("(;HA[6])", "[D4, Q4, D10, Q10, D16, Q16] []"),
+        ("(;HA[7])", "[D4, Q4, D10, K10, Q10, D16, Q16] []"),
+        ("(;HA[8])", "[D4, K4, Q4, D10, Q10, D16, K16, Q16] []"),
+        ("(;HA[9])", "[D4, K4, Q4, D10, K10, Q10, D16, K16, Q16] []"),
+        ("(;HA[1];B[as];W[qf])", "[A1] [R14]"),
+        ("(;HA[3];AB[as][bs][cs];W[qf])", "[A1, B1, C1] [R14]"),
+        ("(;HA[2];B[as];W[];B[bs];W[qf])", "[A1, B1] [R14]"),
+        ("(;HA[4];B[as])", "[A1] []"),
+    ] {
+        assert_eq!(read(text).as_deref(), Ok(stones), "{text}");
+    }
+    for (text, count) in [("(;HA[3];W[qf])", 3), ("(;HA[13])", 13), ("(;HA[4];B[as];W[qf])", 4)] {
+        assert_eq!(read(text), Err(BoardError::UnplacedHandicap(count)), "{text}");
+    }
+}
+
+#[test]
 fn a_variation_for_every_move_needs_no_stack() {
     let text = format!("(;B[pd]{}(;W[dp]{}", "(;B[]".repeat(100_000), ")".repeat(100_002));
     assert_eq!(read(text).as_deref(), Ok(TWO_STONES));
