@@ -30,7 +30,10 @@ pub enum TextFault {
     #[error("larger than the limit of {0} bytes")]
     TooLarge(u64),
     /// It is binary, or in an encoding that cannot be told for certain.
-    #[error("line {0} is not UTF-8 or UTF-16 text; if it is the right file, save it as UTF-8")]
+    #[error(
+        "line {0} is not UTF-8 or UTF-16 text, which is what is expected here; unpack a \
+         compressed file first, and save other text as UTF-8"
+    )]
     NotText(usize),
     /// It is a backup of a home.
     #[error("this is a backup; `benben restore` reads it")]
@@ -49,9 +52,10 @@ pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, TextError> {
 
 /// Like [`read_text`], for a format that names its own encoding.
 pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, TextError> {
-    let bytes = match path == Path::new("-") {
-        true => read_bounded(io::stdin().lock(), max_bytes),
-        false => File::open(path).map_err(classify).and_then(|file| read_bounded(file, max_bytes)),
+    let bytes = if path == Path::new("-") {
+        read_bounded(io::stdin().lock(), max_bytes)
+    } else {
+        File::open(path).map_err(classify).and_then(|file| read_bounded(file, max_bytes))
     };
     bytes.map_err(|fault| TextError { name: name(path), fault })
 }

@@ -40,8 +40,14 @@ impl Line {
         let list = MoveList::new(&text);
         let mut position = self.setup_for(list)?.start();
         let moves = list.replay(&mut position).map_err(|error| {
-            illegal(error.refusal, error.ply, &error.text)
-                .about(format_args!("line {}", error.line))
+            let is_no_list = error.ply == 1 && error.refusal.code == "unreadable";
+            let mut failure = illegal(error.refusal, error.ply, &error.text)
+                .about(format_args!("line {}", error.line));
+            if is_no_list {
+                failure.message += ". A plain list of moves is expected, as `benben export \
+                                    --format text` writes, and not SGF or a record";
+            }
+            failure
         })?;
         Ok(Reached { position, moves })
     }
@@ -58,11 +64,13 @@ impl Line {
     /// An exported list names its players and options. They hold unless flags say otherwise.
     fn setup_for(&self, list: MoveList<'_>) -> Result<Setup, Failure> {
         let has_flags = self.setup.players.is_some() || !self.setup.options.is_empty();
-        let stated = list.setup().filter(|_| !has_flags).transpose()?;
-        match stated.filter(|setup| setup.about().id == self.game) {
-            Some(setup) => Ok(setup),
-            None => Ok(self.setup.of(&self.game)?),
+        if !has_flags
+            && let Some(stated) = list.setup().transpose()?
+            && stated.about().id == self.game
+        {
+            return Ok(stated);
         }
+        Ok(self.setup.of(&self.game)?)
     }
 }
 

@@ -10,6 +10,7 @@ mod follow;
 mod line;
 mod offer;
 mod output;
+mod paths;
 mod proposal;
 mod question;
 mod records;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use benben_api::{Code, Failure, read_text};
-use benben_protocol::record::{self, Signatures};
+use benben_protocol::record::{self, Cause, Signatures};
 use benben_protocol::{Ledger, limits};
 use walkdir::{DirEntry, WalkDir};
 
@@ -42,6 +42,11 @@ impl Source {
             None => Ok(read_text(&self.path, limits::RECORD_BYTES as u64)?),
         }
     }
+
+    /// Reads the record, and checks it.
+    pub(crate) fn ledger(&self, signatures: Signatures) -> Result<Ledger, Failure> {
+        record::read(&self.read()?, signatures).map_err(|error| with_expectation(error.into()))
+    }
 }
 
 #[derive(Debug, clap::Args)]
@@ -54,13 +59,27 @@ pub(crate) struct GameOrFile {
 impl GameOrFile {
     /// The game in the record, if a file was named.
     pub(crate) fn record(&self) -> Result<Option<Ledger>, Failure> {
-        let is_file = |word: &&str| {
-            !looks_like_id(word) && (word.contains(['.', '/', '-']) || Path::new(word).is_file())
-        };
-        let Some(path) = self.id.as_deref().filter(is_file) else { return Ok(None) };
-        let ledger = record::read(&Source::at(Path::new(path)).read()?, Signatures::All);
-        ledger.map(Some).map_err(|error| Failure::from(error).about(path))
+        let Some(word) = self.id.as_deref() else { return Ok(None) };
+        let path = Path::new(word);
+        if looks_like_id(word) || !(word.contains(['.', '/', '\\', '-']) || path.is_file()) {
+            return Ok(None);
+        }
+        let ledger = Source::at(path).ledger(Signatures::All).map_err(|failure| {
+            // A file that cannot be read is named already.
+            if failure.code == Code::BAD_FILE { failure } else { failure.about(word) }
+        })?;
+        Ok(Some(ledger))
     }
+}
+
+/// Adds what a record is to the refusal of a file that is none.
+pub(crate) fn with_expectation(mut failure: Failure) -> Failure {
+    if failure.code.to_string() == Cause::NotARecord(String::new()).code() && failure.ply.is_none()
+    {
+        failure.message += ". A record is the JSON that `benben export` writes by default; SGF, \
+                            SVG and lists of moves hold no signatures";
+    }
+    failure
 }
 
 /// Every file that is named, and the records at any depth in every directory, sorted by name.

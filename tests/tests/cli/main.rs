@@ -11,6 +11,7 @@ mod conventions;
 mod daemon;
 mod demo;
 mod example_bot;
+mod files;
 mod keys;
 mod offline;
 mod prompts;

@@ -7,13 +7,23 @@ use benben_tests::{Player, binary};
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use serde_json::json;
 
-use crate::support::hot_seat;
+use crate::support::{finish, hot_seat};
 
 /// Runs a command on a terminal, and answers its question. Gives its status and all that it showed.
 fn answer(player: &Player, command: &str, reply: &str) -> (u32, String) {
+    answer_after(player, command, || (), reply)
+}
+
+/// The same, with something that happens while the question stands.
+fn answer_after(
+    player: &Player,
+    line: &str,
+    meanwhile: impl FnOnce(),
+    reply: &str,
+) -> (u32, String) {
     let terminal = native_pty_system().openpty(PtySize::default()).unwrap();
     let mut builder = CommandBuilder::new(binary());
-    builder.arg(command);
+    builder.args(line.split(' '));
     builder.env("BENBEN_HOME", player.home().dir());
     let mut child = terminal.slave.spawn_command(builder).unwrap();
     drop(terminal.slave);
@@ -21,9 +31,31 @@ fn answer(player: &Player, command: &str, reply: &str) -> (u32, String) {
     let mut keyboard = terminal.master.take_writer().unwrap();
     let mut shown = Vec::new();
     while !shown.ends_with(b"[y/N]") && screen.read_until(b']', &mut shown).unwrap() > 0 {}
+    meanwhile();
     writeln!(keyboard, "{reply}").unwrap();
     screen.read_to_end(&mut shown).unwrap();
     (child.wait().unwrap().exit_code(), String::from_utf8(shown).unwrap())
+}
+
+#[test]
+fn a_yes_holds_only_for_the_game_that_was_asked_about() {
+    for command in ["resign", "move pass"] {
+        let ann = Player::new("Ann");
+        let losing_pass = || {
+            let id = hot_seat(&ann, &["eye-of-ra"], 0);
+            ann.json(&["move", &id, "K4"]);
+            ann.json(&["move", &id, "K3"]);
+            id
+        };
+        let (asked, mut other) = (losing_pass(), String::new());
+        let swap = || {
+            finish(&ann, &asked);
+            other = losing_pass();
+        };
+        let (_, shown) = answer_after(&ann, command, swap, "y");
+        assert!(shown.contains(&asked[..6]), "{shown}");
+        assert_eq!(ann.game(&other).ended_by, None, "{command}");
+    }
 }
 
 #[test]

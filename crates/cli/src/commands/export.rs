@@ -10,8 +10,8 @@ use serde_json::json;
 
 use crate::context::Context;
 use crate::exit::{Outcome, usage};
-use crate::files;
 use crate::records::{self, GameOrFile};
+use crate::{files, paths};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -60,6 +60,10 @@ impl Args {
                     records::ensure_no_record(path)?;
                 }
                 files::write(path, text)?;
+                if self.format.is_none() && format == Format::Record {
+                    let contents = "a record as JSON, since no --format was given";
+                    paths::warn_of_ending(context.out, path, "json", contents);
+                }
                 let written = json!({ "id": ledger.id(), "file": path.to_string_lossy() });
                 context.out.result(&written, |_| format!("Wrote {}.", files::shown(path)))
             }

@@ -34,6 +34,7 @@ impl Args {
         let bar = context.out.progress(sources.len() as u64, "records");
         let import = |source: &records::Source| {
             let imported = source.read().and_then(|record| daemon.call(call::Import { record }));
+            let imported = imported.map_err(records::with_expectation);
             Item {
                 file: source.name(),
                 result: imported.map_or_else(|error| Fate::Refused { error }, Fate::Imported),

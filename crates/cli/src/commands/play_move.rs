@@ -1,6 +1,6 @@
 //! `benben move`
 
-use benben_api::{Code, Failure, call};
+use benben_api::{Code, Failure, call, titled};
 
 use crate::args::split_id;
 use crate::context::Context;
@@ -31,27 +31,30 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let (id, text) = id_and_move(&self.words)?;
-        let play = |yes| {
-            let play = call::Move {
-                id: id.clone(),
-                text: text.clone(),
-                ply: self.ply,
-                yes,
-                receipt: true,
-            };
-            context.call(play)
-        };
-        let game = match play(self.yes) {
-            Err(failure)
-                if failure.code == Code::NEEDS_CONFIRMATION
-                    && context.out.confirms("That pass loses the game. Play it?") =>
-            {
-                play(true)
+        let play = call::Move { id, text, ply: self.ply, yes: self.yes, receipt: true };
+        let game = match context.call(play.clone()) {
+            Err(failure) if failure.code == Code::NEEDS_CONFIRMATION => {
+                context.call(confirmed(context, play).ok_or(failure)?)?
             }
-            played => played,
+            played => played?,
         };
-        context.out.result(&game?, render::game::whole)
+        context.out.result(&game, render::game::whole)
     }
+}
+
+/// Asks about a pass that loses, and gives a call that stands only in the game and the position
+/// that the question named.
+fn confirmed(context: &Context, play: call::Move) -> Option<call::Move> {
+    let game = context.call(call::Show { id: play.id }).ok()?;
+    if !game.replay().ok()?.needs_confirmation(&play.text) {
+        return None;
+    }
+    let (title, id) = (titled(game.game.as_str()), game.id.short());
+    if !context.out.confirms(format_args!("That pass loses {title} {id}. Play it?")) {
+        return None;
+    }
+    let ply = play.ply.or(Some(game.position.ply));
+    Some(call::Move { id: Some(game.id.to_string()), ply, yes: true, ..play })
 }
 
 /// `b2c3` could be either, and is a move unless another follows it.

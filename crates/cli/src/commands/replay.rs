@@ -8,9 +8,9 @@ use serde::Serialize;
 
 use crate::context::Context;
 use crate::exit::Outcome;
-use crate::files;
 use crate::line::{Line, Reached};
 use crate::render::{self, counted, joined, paragraphs, wrapped};
+use crate::{files, paths};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -37,11 +37,12 @@ impl Args {
         let Reached { position, moves } = self.line.play()?;
         if let Some(path) = &self.svg {
             files::write(path, benben_export::svg(&position))?;
+            paths::warn_of_ending(context.out, path, "svg", "SVG");
         }
         let replayed =
             Replayed { position: PositionView::of(&position, moves.len() as u32), moves };
         context.out.result(&replayed, |replayed| {
-            let legal = replayed.position.legal.iter().filter(|_| self.legal);
+            let legal = if self.legal { replayed.position.legal.as_slice() } else { &[] };
             let news =
                 format!("After {}, {}.", counted(replayed.moves.len(), "move"), state(&position));
             paragraphs([render::board(&position), news, wrapped(&joined(legal, " "), "")])

@@ -28,15 +28,29 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
+        let mut resign = call::Resign { id: self.game.id, seat: self.seat };
         if !self.yes {
-            let game = context.call(call::Show { id: self.game.id.clone() })?;
-            let question = format!("Resign {} {}?", titled(game.game.as_str()), game.id.short());
-            if !context.out.confirms(question) {
-                let message = "resigning cannot be undone; add --yes to do it";
-                return Err(Failure::new(Code::NEEDS_CONFIRMATION, message).into());
-            }
+            resign = confirmed(context, resign)?;
         }
-        let game = context.call(call::Resign { id: self.game.id, seat: self.seat })?;
-        context.out.result(&game, render::game::brief)
+        context.out.result(&context.call(resign)?, render::game::brief)
     }
+}
+
+/// Asks, and gives a call that names the very game and seat that the question did. With no id,
+/// the daemon would choose again, and might choose another.
+fn confirmed(context: &Context, resign: call::Resign) -> Result<call::Resign, Failure> {
+    let game = context.call(call::Show { id: resign.id })?;
+    let seat = match &resign.seat {
+        Some(seat) => Some(game.setup()?.parse_seat(seat)?),
+        None => game.my_seat,
+    };
+    let mut question = format!("Resign {} {}", titled(game.game.as_str()), game.id.short());
+    if let Some(seat) = seat {
+        question += &format!(" as {}", game.name(seat));
+    }
+    if !context.out.confirms(question + "?") {
+        let message = "resigning cannot be undone; add --yes to do it";
+        return Err(Failure::new(Code::NEEDS_CONFIRMATION, message));
+    }
+    Ok(call::Resign { id: Some(game.id.to_string()), seat: seat.map(|seat| seat.to_string()) })
 }

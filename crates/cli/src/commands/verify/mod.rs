@@ -5,19 +5,19 @@ mod report;
 mod require;
 mod sheet;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use benben_api::{Code, Failure, GameView};
 use benben_protocol::entry::Verified;
-use benben_protocol::record::{self, Signatures};
+use benben_protocol::record::Signatures;
 use rayon::prelude::*;
 use serde::Serialize;
 
 use self::require::Requirement;
 use crate::context::Context;
 use crate::exit::{Outcome, passed_if, usage};
-use crate::files;
 use crate::records::{self, Source};
+use crate::{files, paths};
 
 const EXAMPLES: &str = "\
 Checks for --require:
@@ -54,6 +54,9 @@ pub(crate) struct Args {
     /// Write a summary for a spreadsheet, with one row for each file (- for standard output)
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
+    /// Begin the summary with a byte order mark, which Excel needs to read names that are not ASCII
+    #[arg(long, requires = "csv")]
+    csv_bom: bool,
     /// Write one record for each game into DIR, with the entries of all its valid files
     #[arg(long, value_name = "DIR", conflicts_with = "seals_only")]
     merge: Option<PathBuf>,
@@ -91,15 +94,24 @@ impl Args {
         let mut items: Vec<_> = checked.inspect(|_| bar.inc(1)).collect();
         bar.finish_and_clear();
         merge::compare(&mut items, self.merge.as_deref())?;
-        match &self.csv {
-            Some(path) if files::is_stdio(path) => context.out.document(&sheet::write(&items)?)?,
-            Some(path) => files::write(path, sheet::write(&items)?)?,
-            None => {}
+        if let Some(path) = &self.csv {
+            self.write_csv(context, path, &items)?;
         }
         if !self.csv.as_deref().is_some_and(files::is_stdio) {
             context.out.result(items.as_slice(), report::write)?;
         }
         passed_if(items.iter().all(|item| item.valid && !item.conflict))
+    }
+
+    fn write_csv(&self, context: &Context, path: &Path, items: &[Item]) -> Outcome {
+        let mark = if self.csv_bom { "\u{feff}" } else { "" };
+        let text = format!("{mark}{}", sheet::write(items)?);
+        if files::is_stdio(path) {
+            return context.out.document(&text);
+        }
+        files::write(path, text)?;
+        paths::warn_of_ending(context.out, path, "csv", "CSV");
+        Ok(())
     }
 
     /// `--csv *.json` names a record as the place for the summary.
@@ -116,7 +128,7 @@ impl Args {
     fn check(&self, source: &Source) -> Item {
         let signatures = if self.seals_only { Signatures::Covering } else { Signatures::All };
         let file = source.name();
-        let ledger = match source.read().and_then(|text| Ok(record::read(&text, signatures)?)) {
+        let ledger = match source.ledger(signatures) {
             Ok(ledger) => ledger,
             Err(failure) => return Item { file, error: Some(failure), ..Item::default() },
         };
