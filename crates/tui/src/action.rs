@@ -8,7 +8,7 @@ use benben_api::{Client, Failure};
 use crate::boards::Gesture;
 use crate::dialog::Dialog;
 use crate::screens::{Command, Route};
-use crate::world::{News, Notice};
+use crate::state::{Notice, Update};
 
 /// Something to do. The app does what it can, and hands the rest to the screen in view.
 #[derive(Clone, Default)]
@@ -27,7 +27,7 @@ pub(crate) enum Action {
     /// Closes the dialog.
     Dismiss,
     Say(Notice),
-    Hear(Box<News>),
+    Apply(Box<Update>),
     Effect(Effect),
     /// Text that was pasted with no prompt open.
     Paste(String),
@@ -104,9 +104,9 @@ impl Action {
     /// Reads something that a screen shows.
     pub(crate) fn fetch<C: Ask + Clone + Send + Sync + 'static>(
         call: C,
-        news: impl Fn(C::Reply) -> News + Send + Sync + 'static,
+        update: impl Fn(C::Reply) -> Update + Send + Sync + 'static,
     ) -> Self {
-        Request::new(call, move |reply| news(reply).into()).in_background().into()
+        Request::new(call, move |reply| update(reply).into()).in_background().into()
     }
 
     pub(crate) fn inform(text: impl Into<String>) -> Self {
@@ -134,9 +134,9 @@ impl From<Request> for Action {
     }
 }
 
-impl From<News> for Action {
-    fn from(news: News) -> Self {
-        Self::Hear(Box::new(news))
+impl From<Update> for Action {
+    fn from(update: Update) -> Self {
+        Self::Apply(Box::new(update))
     }
 }
 

@@ -15,11 +15,11 @@ use crate::canvas::{Canvas, Targets};
 use crate::dialog::Dialog;
 use crate::keys::{self, Binding, bind};
 use crate::screens::{Route, Screen};
-use crate::world::{Moment, News, World};
+use crate::state::{DaemonState, Moment, Update};
 use crate::{Look, chrome};
 
 pub(crate) struct App {
-    world: World,
+    state: DaemonState,
     /// The last one is in view.
     screens: Vec<Box<dyn Screen>>,
     dialog: Option<Dialog>,
@@ -28,18 +28,21 @@ pub(crate) struct App {
     targets: Targets,
     /// Where on a board the mouse button went down.
     grabbed: Option<Spot>,
+    /// The last key, if it did nothing.
+    unbound_key: Option<KeyCode>,
     effects: Vec<Effect>,
 }
 
 impl App {
     pub(crate) fn new(route: Route, look: Look, now: Moment) -> Self {
         let mut app = Self {
-            world: World::new(look, now),
+            state: DaemonState::new(look, now),
             screens: Vec::new(),
             dialog: None,
             body: Rect::ZERO,
             targets: Targets::default(),
             grabbed: None,
+            unbound_key: None,
             effects: Vec::new(),
         };
         app.act(route.into());
@@ -47,7 +50,7 @@ impl App {
     }
 
     pub(crate) fn set_time(&mut self, now: Moment) {
-        self.world.now = now;
+        self.state.now = now;
     }
 
     pub(crate) fn take_effects(&mut self) -> Vec<Effect> {
@@ -56,21 +59,24 @@ impl App {
 
     /// How soon the screen needs [`Action::Wake`], if it does.
     pub(crate) fn wake_in(&self) -> Option<Duration> {
-        self.screens.last()?.wake_in(&self.world)
+        self.screens.last()?.wake_in(&self.state)
     }
 
     pub(crate) fn draw(&mut self, frame: &mut Frame) {
-        let mut canvas = Canvas::new(frame.buffer_mut(), self.world.look);
+        let mut canvas = Canvas::new(frame.buffer_mut(), self.state.look);
         if let Some(screen) = self.screens.last()
             && let Some(frames) = chrome::frames(&mut canvas)
         {
-            chrome::title_bar(&mut canvas, frames.title, &screen.title(&self.world), &self.world);
+            chrome::title_bar(&mut canvas, frames.title, &screen.title(&self.state), &self.state);
+            if let Some(key) = self.unbound_key {
+                chrome::unbound_key(&mut canvas, frames.title, key);
+            }
             self.body = frames.body;
-            screen.draw(&self.world, &mut canvas, frames.body);
+            screen.draw(&self.state, &mut canvas, frames.body);
             match &self.dialog {
                 Some(dialog) => dialog.draw(&mut canvas, frames.body, frames.keys),
                 None => {
-                    let (own, common) = (screen.keys(&self.world), self.common_keys());
+                    let (own, common) = (screen.keys(&self.state), self.common_keys());
                     chrome::key_bar(&mut canvas, frames.keys, &own, &common);
                 }
             }
@@ -108,11 +114,11 @@ impl App {
             Action::Help => self.dialog = Some(Dialog::help(self.keys())),
             Action::Dialog(dialog) => self.dialog = Some(*dialog),
             Action::Dismiss => self.dialog = None,
-            Action::Say(notice) => self.world.notice = Some(notice),
-            Action::Hear(news) => self.hear(*news),
+            Action::Say(notice) => self.state.notice = Some(notice),
+            Action::Apply(update) => self.apply(*update),
             Action::Effect(effect) => self.effects.push(effect),
             action => {
-                let next = self.screens.last_mut().map(|screen| screen.act(&self.world, action));
+                let next = self.screens.last_mut().map(|screen| screen.act(&self.state, action));
                 self.act(next.unwrap_or_default());
             }
         }
@@ -125,7 +131,7 @@ impl App {
             Ok(screen) => {
                 self.screens.truncate(kept.saturating_sub(replaced));
                 self.screens.push(screen);
-                (self.dialog, self.world.notice) = (None, None);
+                (self.dialog, self.state.notice) = (None, None);
                 self.refresh();
             }
             Err(failure) if self.screens.is_empty() => {
@@ -138,23 +144,27 @@ impl App {
     /// Has the screen in view ask for what it shows, or quits if there is none.
     fn refresh(&mut self) {
         let needs = self.screens.last_mut().map(|screen| {
-            screen.sync(&self.world);
-            screen.needs()
+            screen.sync(&self.state);
+            screen.needs().then(screen.listings())
         });
         self.act(needs.unwrap_or(Effect::Quit.into()));
     }
 
-    fn hear(&mut self, news: News) {
+    fn apply(&mut self, update: Update) {
         use DaemonEvent::{Challenge, Lobby, Notice, Ready};
-        let is_stale = matches!(news, News::Event(Ready | Lobby | Challenge(_)));
-        if matches!(news, News::Event(Notice { .. } | Challenge(_))) {
+        let is_new_daemon = matches!(update, Update::Event(Ready));
+        let is_new_listing = matches!(update, Update::Event(Lobby | Challenge(_)));
+        if matches!(update, Update::Event(Notice { .. } | Challenge(_))) {
             self.effects.push(Effect::Bell);
         }
-        self.world.hear(news);
-        match self.screens.last_mut() {
-            Some(_) if is_stale => self.refresh(),
-            Some(screen) => screen.sync(&self.world),
-            None => {}
+        self.state.apply(update);
+        let Some(screen) = self.screens.last_mut() else { return };
+        screen.sync(&self.state);
+        if is_new_daemon {
+            self.refresh();
+        } else if is_new_listing {
+            let listings = screen.listings();
+            self.act(listings);
         }
     }
 
@@ -167,23 +177,46 @@ impl App {
     }
 
     fn keys(&self) -> Vec<Binding> {
-        let own = self.screens.last().map(|screen| screen.keys(&self.world)).unwrap_or_default();
+        let own = self.screens.last().map(|screen| screen.keys(&self.state)).unwrap_or_default();
         own.into_iter().chain(self.common_keys()).collect()
     }
 
-    fn press(&mut self, key: KeyEvent) -> Action {
+    fn press(&mut self, mut key: KeyEvent) -> Action {
+        // Windows reports AltGr, with which many layouts type `@` and `\`, as Ctrl and Alt.
+        let alt_gr = KeyModifiers::CONTROL | KeyModifiers::ALT;
+        if key.modifiers.contains(alt_gr) {
+            key.modifiers.remove(alt_gr);
+        }
         let is_control = key.modifiers.contains(KeyModifiers::CONTROL);
         match key.code {
             KeyCode::Char('c') if is_control => return Effect::Quit.into(),
             KeyCode::Char('z') if is_control => return Effect::Suspend.into(),
             KeyCode::Char('l') if is_control => return Effect::Repaint.into(),
-            _ => self.world.notice = None,
+            _ => self.clear_messages(),
         }
-        match &mut self.dialog {
-            Some(dialog) => dialog.press(key, self.body),
-            None if is_control => Action::Nothing,
-            None => keys::lookup(self.keys(), key.code).unwrap_or_default(),
+        if let Some(dialog) = &mut self.dialog {
+            return dialog.press(key, self.body);
         }
+        match keys::lookup(self.keys(), key.code) {
+            Some(action) if !is_control => action,
+            _ => {
+                self.unbound_key = Some(key.code);
+                Action::Nothing
+            }
+        }
+    }
+
+    fn clear_messages(&mut self) {
+        self.state.notice = None;
+        self.unbound_key = None;
+    }
+
+    /// Turns the wheel, which does what an arrow does, and nothing where no arrow is bound.
+    fn scroll(&mut self, arrow: KeyCode) -> Action {
+        if self.dialog.is_none() && keys::lookup(self.keys(), arrow).is_none() {
+            return Action::Nothing;
+        }
+        self.press(arrow.into())
     }
 
     fn point(&mut self, mouse: MouseEvent) -> Action {
@@ -194,7 +227,7 @@ impl App {
         };
         match (mouse.kind, spot) {
             (MouseEventKind::Down(MouseButton::Left), _) => {
-                self.world.notice = None;
+                self.clear_messages();
                 self.grabbed = spot;
                 target.unwrap_or_default()
             }
@@ -206,8 +239,8 @@ impl App {
             (MouseEventKind::Moved | MouseEventKind::Drag(_), Some(spot)) => {
                 Gesture::Hover(spot).into()
             }
-            (MouseEventKind::ScrollUp, _) => self.press(KeyCode::Up.into()),
-            (MouseEventKind::ScrollDown, _) => self.press(KeyCode::Down.into()),
+            (MouseEventKind::ScrollUp, _) => self.scroll(KeyCode::Up),
+            (MouseEventKind::ScrollDown, _) => self.scroll(KeyCode::Down),
             _ => Action::Nothing,
         }
     }

@@ -1,17 +1,19 @@
 //! What surrounds every screen: the title, the message and the keys.
 
+use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Layout, Rect, Size};
 use ratatui::style::Style;
 use ratatui::text::{Line, Span};
 
 use crate::action::Action;
 use crate::canvas::Canvas;
-use crate::keys::Binding;
+use crate::keys::{self, Binding};
 use crate::screens::Route;
-use crate::world::{Connection, World};
+use crate::state::{ConnectionState, DaemonState};
 use crate::{text, theme};
 
 const SMALLEST: Size = Size::new(72, 22);
+const BRAND_WIDTH: u16 = 8;
 /// The rows of a message that runs the whole width.
 pub(crate) const MESSAGE_ROWS: u16 = 2;
 
@@ -42,23 +44,38 @@ pub(crate) fn page(area: Rect) -> [Rect; 2] {
     [body, message]
 }
 
-pub(crate) fn title_bar(canvas: &mut Canvas, area: Rect, title: &str, world: &World) {
-    let state = match (world.connection, world.waiting().count()) {
-        (Connection::Down, _) => Span::styled("daemon stopped: reconnecting… ", theme::WARNING),
+pub(crate) fn title_bar(canvas: &mut Canvas, area: Rect, title: &str, state: &DaemonState) {
+    let alert = match (state.connection, state.waiting().count()) {
+        (ConnectionState::Down, _) => {
+            Span::styled("daemon stopped: reconnecting… ", theme::WARNING)
+        }
         (_, 0 | 1) => Span::default(),
         (_, count) => Span::styled(format!("{count} games wait on you "), theme::ACCENT),
     };
-    let room = area.width.saturating_sub(10 + text::width(&state.content));
+    let room = area.width.saturating_sub(BRAND_WIDTH + 2 + text::width(&alert.content));
     let brand = Span::styled(" Benben ", theme::paint(16, 178).bold());
     let title = Span::styled(format!(" {}", text::fit(title, room)), theme::STRONG);
     canvas.widget(area, Line::from(vec![brand, title]));
-    canvas.widget(area, Line::from(state).right_aligned());
-    canvas.target(Rect { width: 8, ..area }, Route::Home);
+    canvas.widget(area, Line::from(alert).right_aligned());
+    canvas.target(Rect { width: BRAND_WIDTH, ..area }, Route::Home);
+}
+
+/// Says that a key did nothing. It covers the title, since the message may be of a clock that runs.
+pub(crate) fn unbound_key(canvas: &mut Canvas, area: Rect, key: KeyCode) {
+    let words = format!("{} F1 lists the keys.", keys::why_unbound(key));
+    let fitted = text::fit(&words, area.width - BRAND_WIDTH - 1);
+    canvas.put(area.x + BRAND_WIDTH + 1, area.y, &fitted, theme::WARNING);
 }
 
 /// Shows the notice if there is one, and otherwise the screen's own words.
-pub(crate) fn message(canvas: &mut Canvas, area: Rect, world: &World, words: &str, style: Style) {
-    let (words, style) = match &world.notice {
+pub(crate) fn message(
+    canvas: &mut Canvas,
+    area: Rect,
+    state: &DaemonState,
+    words: &str,
+    style: Style,
+) {
+    let (words, style) = match &state.notice {
         Some(notice) if notice.is_warning => (format!("! {}", notice.text), theme::WARNING),
         Some(notice) => (notice.text.clone(), theme::ACCENT),
         None => (words.to_owned(), style),

@@ -1,111 +1,171 @@
 //! The threads that talk to the daemon, so that the screen never waits for it.
+//!
+//! What the player does goes in order, through a queue of its own. Refreshes and calls that take
+//! long go beside it, so that a move never waits behind them. All three are bounded.
 
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, Sender};
-use std::thread;
+use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use benben_api::call::{self, Call};
 use benben_api::{Client, Failure, Home};
 
-use crate::action::{Action, Request};
-use crate::session::Input;
-use crate::world::News;
+use crate::action::Request;
+use crate::inbox::{Inbox, Input};
+use crate::refreshes::Refreshes;
+use crate::state::Update;
 
 /// How often to look for a daemon that has gone. Nothing is polled while one runs.
-const RETRY: Duration = Duration::from_millis(250);
-
+const RETRY_PAUSE: Duration = Duration::from_millis(250);
 /// How long leaving waits for a move that was made just before.
-const FAREWELL: Duration = Duration::from_secs(2);
+const FINISH_TIMEOUT: Duration = Duration::from_secs(2);
+/// Enough for a whole game that is typed ahead.
+const MOST_QUEUED: usize = 1024;
+const MOST_LONG_CALLS: usize = 4;
 
 type Launch = dyn Fn() -> Result<Client, Failure> + Send + Sync;
 
-#[derive(Clone)]
-struct Caller {
-    home: Home,
-    launch: Arc<Launch>,
-    inbox: Sender<Input>,
-}
+/// The daemon has too much of the player's to answer, so a request was not sent.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) struct Busy;
 
 /// The way to the daemon. Until the first request, it touches nothing.
-pub(crate) struct Link {
-    caller: Caller,
+pub(crate) struct DaemonConnection {
+    caller: Arc<Caller>,
+    inbox: Inbox,
     queue: Option<Queue>,
+    long_calls: Vec<JoinHandle<()>>,
 }
 
 struct Queue {
-    requests: Sender<Request>,
+    requests: SyncSender<Request>,
     /// Hangs up when the last request has been served.
     served: Receiver<()>,
 }
 
-impl Link {
-    pub(crate) fn new(home: Home, launch: Arc<Launch>, inbox: Sender<Input>) -> Self {
-        Self { caller: Caller { home, launch, inbox }, queue: None }
+impl DaemonConnection {
+    pub(crate) fn new(home: Home, launch: Box<Launch>, inbox: Inbox) -> Self {
+        let caller = Arc::new(Caller { home, launch, refreshes: Mutex::default() });
+        Self { caller, inbox, queue: None, long_calls: Vec::new() }
     }
 
-    /// Sends a request. Replies come in order, except to calls that may take a while.
-    pub(crate) fn send(&mut self, mut request: Request) {
+    pub(crate) fn send(&mut self, mut request: Request) -> Result<(), Busy> {
+        // The first request starts the daemon. Refreshes that find none yet come again on `ready`.
         request.is_background &= self.queue.is_some();
-        let queue = self.queue.get_or_insert_with(|| self.caller.start());
-        if matches!(*request.call, Call::Hint(_) | Call::Join(_) | Call::Knock(_)) {
-            let caller = self.caller.clone();
-            thread::spawn(move || caller.serve(request));
+        let queue = self.queue.get_or_insert_with(|| Queue::start(&self.caller, &self.inbox));
+        let caller = Arc::clone(&self.caller);
+        if request.is_background {
+            if let Some(request) = self.caller.refreshes().offer(request) {
+                self.inbox.spawn(move |inbox| caller.refresh(request, inbox));
+            }
+        } else if matches!(*request.call, Call::Hint(_) | Call::Join(_) | Call::Knock(_)) {
+            self.long_calls.retain(|thread| !thread.is_finished());
+            if self.long_calls.len() >= MOST_LONG_CALLS {
+                return Err(Busy);
+            }
+            self.long_calls.push(self.inbox.spawn(move |inbox| caller.serve(request, inbox)));
         } else {
-            let _ = queue.requests.send(request);
+            queue.requests.try_send(request).map_err(|_| Busy)?;
         }
+        Ok(())
     }
 
     /// Gives the requests in the queue a moment to reach the daemon.
-    pub(crate) fn finish(&mut self) {
-        if let Some(Queue { requests, served }) = self.queue.take() {
+    pub(crate) fn finish(self) {
+        if let Some(Queue { requests, served }) = self.queue {
             drop(requests);
-            let _ = served.recv_timeout(FAREWELL);
+            let _ = served.recv_timeout(FINISH_TIMEOUT);
         }
     }
 }
 
-impl Caller {
-    fn start(&self) -> Queue {
-        let ((requests, queued), (serving, served)) = (mpsc::channel(), mpsc::channel());
-        let (caller, listener) = (self.clone(), self.clone());
-        thread::spawn(move || {
-            queued.into_iter().for_each(|request| caller.serve(request));
+impl Queue {
+    fn start(caller: &Arc<Caller>, inbox: &Inbox) -> Self {
+        let (requests, queued) = mpsc::sync_channel(MOST_QUEUED);
+        let (serving, served) = mpsc::channel();
+        let server = Arc::clone(caller);
+        inbox.spawn(move |inbox| {
+            for request in queued {
+                server.serve(request, inbox);
+            }
             drop(serving);
         });
-        thread::spawn(move || listener.listen());
-        Queue { requests, served }
+        let listener = Arc::clone(caller);
+        inbox.spawn(move |inbox| listener.listen(inbox));
+        Self { requests, served }
+    }
+}
+
+/// What the threads share.
+struct Caller {
+    home: Home,
+    launch: Box<Launch>,
+    refreshes: Mutex<Refreshes>,
+}
+
+impl Caller {
+    fn refreshes(&self) -> MutexGuard<'_, Refreshes> {
+        self.refreshes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn serve(&self, request: Request) {
-        let client = match request.is_background {
-            true => Client::connect(&self.home).transpose(),
-            false => Some((self.launch)()),
-        };
-        if let Some(client) = client {
-            self.deliver(request.exchange(client));
+    fn serve(&self, request: Request, inbox: &Inbox) {
+        inbox.act(request.exchange((self.launch)()));
+    }
+
+    /// Serves a refresh, and then any of its kind that came meanwhile. It starts no daemon.
+    fn refresh(&self, first: Request, inbox: &Inbox) {
+        let mut next = Some(first);
+        while let Some(request) = next {
+            let call = request.call.clone();
+            if let Some(client) = Client::connect(&self.home).transpose() {
+                inbox.act(request.exchange(client));
+            }
+            next = self.refreshes().finish(&call);
         }
     }
 
     /// Passes events on, from each daemon in turn, until the screen has closed.
-    fn listen(&self) {
-        loop {
+    fn listen(&self, inbox: &Inbox) {
+        while inbox.send(Input::Probe) {
             if let Ok(Some(client)) = Client::connect(&self.home)
                 && let Ok(mut events) = client.events(call::Events::default())
             {
-                let pass_on = |event| self.deliver(News::Event(event).into());
-                while events.next_event().is_ok_and(pass_on) {}
-                self.deliver(News::Lost.into());
+                while events.next_event().is_ok_and(|event| inbox.act(Update::Event(event))) {}
+                inbox.act(Update::Lost);
             }
-            thread::sleep(RETRY);
-            if self.inbox.send(Input::Probe).is_err() {
-                return;
-            }
+            thread::sleep(RETRY_PAUSE);
         }
     }
+}
 
-    /// Says whether the screen is still there.
-    fn deliver(&self, action: Action) -> bool {
-        self.inbox.send(Input::Action(action)).is_ok()
+#[cfg(test)]
+mod tests {
+    use benben_api::Code;
+
+    use super::*;
+    use crate::action::Action;
+
+    #[test]
+    fn a_daemon_that_never_answers_gets_a_bounded_number_of_requests() {
+        let (release, released) = mpsc::channel::<()>();
+        let released = Mutex::new(released);
+        let hang = move || {
+            let _ = released.lock().unwrap().recv();
+            Err(Failure::new(Code::DAEMON, "it is gone"))
+        };
+        let home = tempfile::tempdir().unwrap();
+        let (inbox, _inputs) = Inbox::new();
+        let mut daemon = DaemonConnection::new(Home::at(home.path()), Box::new(hang), inbox);
+        let mut count_taken = |request: Request| {
+            (0..2 * MOST_QUEUED).filter(|_| daemon.send(request.clone()).is_ok()).count()
+        };
+
+        let hints = count_taken(Request::new(call::Hint::default(), |_| Action::Nothing));
+        assert_eq!(hints, MOST_LONG_CALLS);
+        let moves = count_taken(Request::new(call::Move::default(), |_| Action::Nothing));
+        // One may have left the queue, to be served.
+        assert!((MOST_QUEUED..=MOST_QUEUED + 1).contains(&moves), "{moves}");
+        drop(release);
     }
 }

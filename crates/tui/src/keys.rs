@@ -45,6 +45,14 @@ pub(crate) fn lookup(bindings: Vec<Binding>, key: KeyCode) -> Option<Action> {
     keys.find(|(bound, _)| *bound == key).map(|(_, action)| action)
 }
 
+/// What to say of a key that does nothing.
+pub(crate) fn why_unbound(key: KeyCode) -> &'static str {
+    match key {
+        KeyCode::Char(letter) if !letter.is_ascii() => "Switch your keyboard to a Latin layout.",
+        _ => "That key does nothing here.",
+    }
+}
+
 impl Binding {
     pub(crate) fn new(key: KeyCode, label: impl Into<String>, action: impl Into<Action>) -> Self {
         let action = action.into();

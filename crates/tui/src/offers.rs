@@ -9,8 +9,8 @@ use benben_rules::{About, Recommendation, Setup};
 use crate::action::{Action, Effect, Request};
 use crate::dialog::{Dialog, Prompt};
 use crate::screens::Route;
+use crate::state::Update;
 use crate::text;
-use crate::world::News;
 
 /// The bots' levels, with what to expect of each.
 pub(crate) const LEVELS: [(&str, &str); 3] = [
@@ -68,7 +68,7 @@ where
 {
     let show = move |offered: Offered| {
         let route = Route::Game(offered.id);
-        Action::from(News::Tickets(offered)).then(go(route))
+        Action::from(Update::Tickets(offered)).then(go(route))
     };
     Request::new(call, show).into()
 }
@@ -120,5 +120,6 @@ pub(crate) fn settings(view: &GameView) -> Option<String> {
 
 /// Turns a challenge down.
 pub(crate) fn decline(id: GameId) -> Action {
-    Request::new(call::Decline { id: id.to_string() }, |left| News::Challenges(left).into()).into()
+    Request::new(call::Decline { id: id.to_string() }, |left| Update::Challenges(left).into())
+        .into()
 }

@@ -92,14 +92,14 @@ impl Playfield {
 
     /// A move's one spelling, or why it cannot be made now.
     pub(crate) fn check(&self, text: &str) -> Result<String, String> {
-        match &self.stance.barred {
+        match &self.stance.why_cannot_move {
             Some(reason) => Err(reason.clone()),
             None => self.position.clone().play(text).map_err(|refusal| refusal.message),
         }
     }
 
     pub(crate) fn act(&mut self, gesture: Gesture) -> Action {
-        match (&self.stance.barred, gesture) {
+        match (&self.stance.why_cannot_move, gesture) {
             (Some(_), Gesture::Click(spot) | Gesture::Drop(spot)) => {
                 self.board.act(Gesture::Hover(spot))
             }

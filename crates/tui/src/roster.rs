@@ -8,7 +8,7 @@ use ratatui::text::{Line, Span};
 
 use crate::boards::Board;
 use crate::canvas::Canvas;
-use crate::world::{Connection, World};
+use crate::state::{ConnectionState, DaemonState};
 use crate::{text, theme};
 
 /// A clock is short of time with a fifth of its first allowance left, or with this.
@@ -19,7 +19,7 @@ pub(crate) struct Roster<'a> {
     pub(crate) board: &'a dyn Board,
     pub(crate) to_move: Option<Seat>,
     /// Where connections and clocks come from, unless this is a review.
-    pub(crate) live: Option<&'a World>,
+    pub(crate) state: Option<&'a DaemonState>,
 }
 
 impl Roster<'_> {
@@ -29,7 +29,7 @@ impl Roster<'_> {
         let cells = |seated: &Seated| {
             [
                 Span::styled(seated.seat_name.clone(), theme::QUIET),
-                self.state(seated),
+                self.presence(seated),
                 self.clock(seated.seat),
             ]
         };
@@ -66,19 +66,19 @@ impl Roster<'_> {
         canvas.lines(area, players.iter().map(line))
     }
 
-    fn state(&self, seated: &Seated) -> Span<'static> {
+    fn presence(&self, seated: &Seated) -> Span<'static> {
         let (view, seat) = (self.view, seated.seat);
-        let (word, style) = match self.live {
+        let (word, style) = match self.state {
             _ if view.position.winners.contains(seat) => ("won", theme::GOOD),
             _ if let Some(departure) = view.departure(seat) => (departure.cause(), theme::QUIET),
             _ if view.resigning.contains(seat) => ("resigns", theme::QUIET),
-            _ if seated.bot.is_some() && (seated.connected || self.live.is_none()) => {
+            _ if seated.bot.is_some() && (seated.connected || self.state.is_none()) => {
                 ("bot", theme::QUIET)
             }
             Some(_) if view.my_seats == SeatSet::only(seat) => ("you", theme::ACCENT),
             Some(_) if view.my_seats.contains(seat) => ("here", theme::ACCENT),
-            Some(world) if seated.name.is_some() => {
-                match seated.connected && world.connection != Connection::Down {
+            Some(state) if seated.name.is_some() => {
+                match seated.connected && state.connection != ConnectionState::Down {
                     true => ("online", theme::GOOD),
                     false => ("offline", theme::WARNING),
                 }
@@ -89,7 +89,7 @@ impl Roster<'_> {
     }
 
     fn clock(&self, seat: Seat) -> Span<'static> {
-        let left = self.live.and_then(|world| world.time_left(self.view.id, seat));
+        let left = self.state.and_then(|state| state.time_left(self.view.id, seat));
         match left {
             Some(left) if is_short(self.view, seat, left) => {
                 Span::styled(format!("!{}", span(left)), theme::WARNING)

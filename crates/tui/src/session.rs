@@ -1,9 +1,7 @@
 //! The loop that joins the app to the terminal and the daemon.
 
 use std::io::{self, IsTerminal};
-use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::thread;
+use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use benben_api::{Client, Code, Failure, GameView, Home, call};
@@ -13,19 +11,14 @@ use signal_hook::iterator::Signals;
 
 use crate::action::{Action, Effect};
 use crate::app::App;
-use crate::link::Link;
+use crate::connection::{Busy, DaemonConnection};
+use crate::inbox::{Inbox, Input};
 use crate::screens::Route;
+use crate::state::{Moment, Update};
 use crate::terminal::Console;
-use crate::world::{Moment, News};
 use crate::{Look, Start, offers};
 
-/// What wakes the loop.
-pub(crate) enum Input {
-    Terminal(Event),
-    Action(Action),
-    /// A thread is checking that the loop is still there.
-    Probe,
-}
+const BUSY: &str = "that was not sent, since the daemon has yet to answer what came before";
 
 /// Takes over the terminal until the player leaves, and then restores it.
 ///
@@ -47,15 +40,18 @@ pub fn run(
         ));
     }
     let app = first_screen(start, look, &launch)?;
-    let (inbox, inputs) = mpsc::channel();
-    let link = Link::new(home, Arc::new(launch), inbox.clone());
-    let shown = watch_signals(inbox.clone()).and_then(|()| {
+    let (inbox, inputs) = Inbox::new();
+    let mut daemon = DaemonConnection::new(home, Box::new(launch), inbox.clone());
+    let shown = watch_signals(&inbox).and_then(|()| {
         let console = Console::open(look)?;
         // Resizes are heard only from the first look at the input, so that precedes the first frame.
         event::poll(Duration::ZERO)?;
-        thread::spawn(move || read_terminal(&inbox));
-        Session { app, console, link }.run(&inputs)
+        inbox.spawn(read_terminal);
+        Session { app, console, daemon: &mut daemon }.run(&inputs)
     });
+    // With nobody left to read them, replies must not hold up the moves behind them.
+    drop(inputs);
+    daemon.finish();
     shown.map_err(|error| Failure::new(Code::REFUSED, format!("the screen has closed: {error}")))
 }
 
@@ -70,7 +66,7 @@ fn first_screen(
     // The game is there from the first frame, so that keys typed ahead mean what they should.
     let game = |view: GameView| {
         let mut app = app(Route::Game(view.id));
-        app.act(News::Game(Box::new(view)).into());
+        app.act(Update::Game(Box::new(view)).into());
         app
     };
     Ok(match start {
@@ -86,26 +82,26 @@ fn first_screen(
     })
 }
 
-fn watch_signals(inbox: Sender<Input>) -> io::Result<()> {
+fn watch_signals(inbox: &Inbox) -> io::Result<()> {
     let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-    thread::spawn(move || {
-        signals.forever().try_for_each(|_| inbox.send(Input::Action(Effect::Quit.into())).ok())
+    inbox.spawn(move |inbox| {
+        signals.forever().all(|_| inbox.act(Effect::Quit));
     });
     Ok(())
 }
 
-fn read_terminal(inbox: &Sender<Input>) {
-    while event::read().is_ok_and(|event| inbox.send(Input::Terminal(event)).is_ok()) {}
-    let _ = inbox.send(Input::Action(Effect::Quit.into()));
+fn read_terminal(inbox: &Inbox) {
+    while event::read().is_ok_and(|event| inbox.send(Input::Terminal(event))) {}
+    inbox.act(Effect::Quit);
 }
 
-struct Session {
+struct Session<'a> {
     app: App,
     console: Console,
-    link: Link,
+    daemon: &'a mut DaemonConnection,
 }
 
-impl Session {
+impl Session<'_> {
     fn run(mut self, inputs: &Receiver<Input>) -> io::Result<()> {
         let mut is_stale = true;
         while self.carry_out()? {
@@ -155,15 +151,16 @@ impl Session {
     fn carry_out(&mut self) -> io::Result<bool> {
         for effect in self.app.take_effects() {
             match effect {
-                Effect::Ask(request) => self.link.send(request),
+                Effect::Ask(request) => {
+                    if self.daemon.send(request) == Err(Busy) {
+                        self.app.act(Action::refuse(BUSY));
+                    }
+                }
                 Effect::Copy(text) => self.console.copy(text)?,
                 Effect::Bell => self.console.bell()?,
                 Effect::Repaint => self.console.take()?,
                 Effect::Suspend => self.console.suspend()?,
-                Effect::Quit => {
-                    self.link.finish();
-                    return Ok(false);
-                }
+                Effect::Quit => return Ok(false),
             }
         }
         Ok(true)

@@ -12,7 +12,7 @@ use crate::{Look, text};
 
 /// Something learnt from the daemon.
 #[derive(Clone)]
-pub(crate) enum News {
+pub(crate) enum Update {
     Event(Event),
     /// The stream of events has ended.
     Lost,
@@ -28,7 +28,7 @@ pub(crate) enum News {
 
 /// How things stand with the daemon.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum Connection {
+pub(crate) enum ConnectionState {
     #[default]
     Untried,
     Up,
@@ -73,9 +73,9 @@ struct Held {
     is_streamed: bool,
 }
 
-pub(crate) struct World {
+pub(crate) struct DaemonState {
     pub(crate) look: Look,
-    pub(crate) connection: Connection,
+    pub(crate) connection: ConnectionState,
     pub(crate) now: Moment,
     pub(crate) notice: Option<Notice>,
     pub(crate) name: Option<Name>,
@@ -88,11 +88,11 @@ pub(crate) struct World {
     chats: BTreeMap<GameId, Vec<ChatLine>>,
 }
 
-impl World {
+impl DaemonState {
     pub(crate) fn new(look: Look, now: Moment) -> Self {
         Self {
             look,
-            connection: Connection::default(),
+            connection: ConnectionState::default(),
             now,
             notice: None,
             name: None,
@@ -128,36 +128,37 @@ impl World {
         self.briefs.iter().filter(|brief| brief.waiting_on_me && !brief.archived)
     }
 
-    pub(crate) fn hear(&mut self, news: News) {
-        match news {
-            News::Event(event) => self.hear_event(event),
-            News::Lost => {
-                self.connection = Connection::Down;
+    pub(crate) fn apply(&mut self, update: Update) {
+        match update {
+            Update::Event(event) => self.apply_event(event),
+            Update::Lost => {
+                self.connection = ConnectionState::Down;
                 self.games.values_mut().for_each(|held| held.is_streamed = false);
             }
-            News::Game(view) if self.games.get(&view.id).is_some_and(|held| held.is_streamed) => {}
-            News::Game(view) => self.hold(*view, false),
-            News::Games(briefs) => {
+            Update::Game(view) if self.games.get(&view.id).is_some_and(|held| held.is_streamed) => {
+            }
+            Update::Game(view) => self.hold(*view, false),
+            Update::Games(briefs) => {
                 self.briefs = briefs;
                 for held in self.games.values().filter(|held| held.is_streamed) {
                     revise(&mut self.briefs, &held.view, self.now.wall);
                 }
             }
-            News::Name(name) => self.name = Some(name),
-            News::Challenges(challenges) => self.challenges = challenges,
-            News::Lobby(lobby) => self.lobby = lobby,
-            News::Friends(friends) => self.friends = friends,
-            News::Chat(id, lines) => {
+            Update::Name(name) => self.name = Some(name),
+            Update::Challenges(challenges) => self.challenges = challenges,
+            Update::Lobby(lobby) => self.lobby = lobby,
+            Update::Friends(friends) => self.friends = friends,
+            Update::Chat(id, lines) => {
                 let streamed = self.chats.insert(id, lines).unwrap_or_default();
                 streamed.into_iter().for_each(|line| self.add_chat(line));
             }
-            News::Tickets(offered) => drop(self.tickets.insert(offered.id, offered)),
+            Update::Tickets(offered) => drop(self.tickets.insert(offered.id, offered)),
         }
     }
 
-    fn hear_event(&mut self, event: Event) {
+    fn apply_event(&mut self, event: Event) {
         match event {
-            Event::Ready => self.connection = Connection::Up,
+            Event::Ready => self.connection = ConnectionState::Up,
             Event::Game(view) => {
                 revise(&mut self.briefs, &view, self.now.wall);
                 self.hold(*view, true);

@@ -14,7 +14,7 @@ use ratatui::crossterm::terminal::{
 };
 use ratatui::crossterm::{cursor, execute};
 use ratatui::{Frame, Terminal};
-use signal_hook::consts::{SIGTSTP, SIGWINCH};
+use signal_hook::consts::SIGTSTP;
 use signal_hook::low_level::raise;
 
 use crate::Look;
@@ -38,8 +38,6 @@ impl Console {
             std::panic::set_hook(Box::new(move |panic| {
                 restore();
                 report(panic);
-                // If it was another thread's, this has the loop try to draw, and so end.
-                let _ = raise(SIGWINCH);
             }));
         });
         let terminal = Terminal::new(CrosstermBackend::new(BufWriter::new(io::stdout())))?;

@@ -52,7 +52,7 @@ pub(crate) enum Gesture {
 pub(crate) struct Stance {
     pub(crate) seat: Option<Seat>,
     /// Why they may not move now, if they may not.
-    pub(crate) barred: Option<String>,
+    pub(crate) why_cannot_move: Option<String>,
     /// Words whose squares or points are to stand out, from a hint or the chat.
     pub(crate) pointed: String,
     /// Whether to keep quiet about anything that would give away a lesson's answer.
@@ -61,7 +61,7 @@ pub(crate) struct Stance {
 
 impl Stance {
     fn may_move(&self) -> bool {
-        self.barred.is_none()
+        self.why_cannot_move.is_none()
     }
 
     fn pointed_words(&self) -> impl Iterator<Item = &str> {

@@ -17,22 +17,34 @@ pub(crate) struct Menu {
     question: String,
     items: Vec<Binding>,
     selected: usize,
+    /// Why the last key did nothing.
+    remark: Option<&'static str>,
 }
 
 impl Menu {
     pub(crate) fn new(title: &str, question: &str, items: Vec<Binding>) -> Self {
-        Self { title: title.to_owned(), question: question.to_owned(), items, selected: 0 }
+        Self {
+            title: title.to_owned(),
+            question: question.to_owned(),
+            items,
+            selected: 0,
+            remark: None,
+        }
     }
 
     pub(super) fn press(&mut self, key: KeyCode) -> Action {
+        self.remark = None;
         let step = match key {
             KeyCode::Up | KeyCode::BackTab => -1,
             KeyCode::Down | KeyCode::Tab => 1,
             KeyCode::Enter => return self.items.get(self.selected).map(pick).unwrap_or_default(),
             KeyCode::Char('q' | '?') => return Action::Dismiss,
             key => {
-                let action = keys::lookup(self.items.clone(), key);
-                return action.map(|action| Action::Dismiss.then(action)).unwrap_or_default();
+                if let Some(action) = keys::lookup(self.items.clone(), key) {
+                    return Action::Dismiss.then(action);
+                }
+                self.remark = Some(keys::why_unbound(key));
+                return Action::Nothing;
             }
         };
         self.selected = text::stepped(self.selected, step, self.items.len());
@@ -50,6 +62,9 @@ impl Menu {
         let height = body.height.min(rows.saturating_add(3).try_into().unwrap_or(u16::MAX));
         let low = Rect { y: body.bottom() - height, height, ..body };
         let inside = super::frame(canvas, low, &self.title, WIDTH, rows);
+        if let Some(remark) = self.remark {
+            canvas.put(inside.x, inside.bottom(), &format!(" {remark} "), theme::WARNING);
+        }
         let list = canvas.lines(inside, question);
         let names = self.items.iter().map(|item| text::width(&item.name)).max().unwrap_or_default();
         let first = text::first_in_view(self.selected, self.items.len(), list.height);

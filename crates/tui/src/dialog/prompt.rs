@@ -43,8 +43,7 @@ impl Prompt {
     pub(super) fn paste(&mut self, text: &str) {
         let (held, cursor) = (self.input.value(), self.input.cursor());
         let room = LONGEST.saturating_sub(held.chars().count());
-        let pasted =
-            printable(&text.chars().filter(|&c| c != '\u{feff}').take(room).collect::<String>());
+        let pasted = printable(&text.chars().take(room).collect::<String>());
         let value =
             held.chars().take(cursor).chain(pasted.chars()).chain(held.chars().skip(cursor));
         self.input = Input::new(value.collect()).with_cursor(cursor + pasted.chars().count());

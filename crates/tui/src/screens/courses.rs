@@ -7,7 +7,7 @@ use super::{Command, Route, Screen};
 use crate::action::Action;
 use crate::canvas::Canvas;
 use crate::keys::{self, Binding};
-use crate::world::World;
+use crate::state::DaemonState;
 use crate::{chrome, text, theme};
 
 #[derive(Default)]
@@ -16,17 +16,17 @@ pub(super) struct Courses {
 }
 
 impl Screen for Courses {
-    fn title(&self, _: &World) -> String {
+    fn title(&self, _: &DaemonState) -> String {
         "Learn".to_owned()
     }
 
-    fn keys(&self, _: &World) -> Vec<Binding> {
+    fn keys(&self, _: &DaemonState) -> Vec<Binding> {
         let begin = benben_rules::games().nth(self.selected).map(Route::Learn);
         let begin = begin.map(|route| keys::enter("begin", route));
         [keys::up_down("choose", Command::Step)].into_iter().chain(begin).collect()
     }
 
-    fn draw(&self, world: &World, canvas: &mut Canvas, area: Rect) {
+    fn draw(&self, state: &DaemonState, canvas: &mut Canvas, area: Rect) {
         let [body, message] = chrome::page(area);
         let mut left = canvas.heading(body, "Which game would you like to learn?");
         for (index, about) in benben_rules::games().enumerate() {
@@ -42,10 +42,10 @@ impl Screen for Courses {
             canvas.target(Rect { height: left.y - top.y, ..top }, Route::Learn(about));
         }
         let words = "Each course is a handful of small tasks on the real board.";
-        chrome::message(canvas, message, world, words, theme::PLAIN);
+        chrome::message(canvas, message, state, words, theme::PLAIN);
     }
 
-    fn act(&mut self, _: &World, action: Action) -> Action {
+    fn act(&mut self, _: &DaemonState, action: Action) -> Action {
         if let Action::Screen(Command::Step(by)) = action {
             self.selected = text::stepped(self.selected, by, benben_rules::games().count());
         }

@@ -11,7 +11,7 @@ use super::{Command, Screen};
 use crate::action::{Action, Request};
 use crate::canvas::Canvas;
 use crate::keys::{self, Binding};
-use crate::world::World;
+use crate::state::DaemonState;
 use crate::{chrome, offers, theme};
 
 /// The ticket comes as the answer to a knock, so a knock is repeated until it does.
@@ -51,17 +51,17 @@ impl Knock {
 }
 
 impl Screen for Knock {
-    fn title(&self, _: &World) -> String {
+    fn title(&self, _: &DaemonState) -> String {
         format!("Knocking · {}", titled(self.offer.game.as_str()))
     }
 
-    fn keys(&self, _: &World) -> Vec<Binding> {
+    fn keys(&self, _: &DaemonState) -> Vec<Binding> {
         Vec::from_iter(
             (self.state == State::Failed).then(|| keys::enter("knock again", Action::Wake)),
         )
     }
 
-    fn draw(&self, world: &World, canvas: &mut Canvas, area: Rect) {
+    fn draw(&self, state: &DaemonState, canvas: &mut Canvas, area: Rect) {
         let [body, message] = chrome::page(area);
         let left = canvas.heading(body, "A private game");
         let left = canvas.paragraph(left, &self.offer.describe(), theme::PLAIN);
@@ -79,15 +79,15 @@ impl Screen for Knock {
             State::Failed => "You were not let in.".to_owned(),
             _ => format!("Waiting for {host} to let you in…"),
         };
-        chrome::message(canvas, message, world, &words, theme::PLAIN);
+        chrome::message(canvas, message, state, &words, theme::PLAIN);
     }
 
-    fn act(&mut self, world: &World, action: Action) -> Action {
+    fn act(&mut self, state: &DaemonState, action: Action) -> Action {
         match action {
             Action::Wake => return self.knock(),
             Action::Screen(Command::Knocked(words)) => {
                 (self.words, self.state) =
-                    (Some(words), State::Due(Some(world.now.steady + REPEAT)));
+                    (Some(words), State::Due(Some(state.now.steady + REPEAT)));
             }
             Action::Screen(Command::TurnedAway) => self.state = State::Failed,
             _ => {}
@@ -95,8 +95,8 @@ impl Screen for Knock {
         Action::Nothing
     }
 
-    fn wake_in(&self, world: &World) -> Option<Duration> {
+    fn wake_in(&self, state: &DaemonState) -> Option<Duration> {
         let State::Due(at) = self.state else { return None };
-        Some(at.map_or(Duration::ZERO, |at| at.saturating_duration_since(world.now.steady)))
+        Some(at.map_or(Duration::ZERO, |at| at.saturating_duration_since(state.now.steady)))
     }
 }

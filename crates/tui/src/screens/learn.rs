@@ -12,7 +12,7 @@ use crate::canvas::Canvas;
 use crate::keys::{self, Binding, bind};
 use crate::lesson::{Attempt, Lesson, Progress};
 use crate::playfield::Playfield;
-use crate::world::World;
+use crate::state::DaemonState;
 use crate::{chrome, offers, text, theme};
 
 pub(super) struct Learn {
@@ -48,7 +48,8 @@ impl Learn {
         let is_trying = self.attempt.progress == Progress::Trying;
         let stance = Stance {
             seat: Some(self.attempt.learner),
-            barred: (!is_trying).then(|| "this try is over; press Enter to go on".to_owned()),
+            why_cannot_move: (!is_trying)
+                .then(|| "this try is over; press Enter to go on".to_owned()),
             pointed: pointed.to_owned(),
             is_quiz: self.attempt.progress != Progress::Missed,
         };
@@ -103,11 +104,11 @@ fn begin(course: &'static [Lesson], index: usize) -> Result<(Attempt, Playfield)
 }
 
 impl Screen for Learn {
-    fn title(&self, _: &World) -> String {
+    fn title(&self, _: &DaemonState) -> String {
         format!("Learn {} · lesson {} of {}", self.about.title, self.index + 1, self.course.len())
     }
 
-    fn keys(&self, world: &World) -> Vec<Binding> {
+    fn keys(&self, state: &DaemonState) -> Vec<Binding> {
         let mut keys = match self.onward() {
             Some((label, action)) => vec![keys::enter(label, action)],
             None => self.field.keys([bind('i', "hint", Command::Hint)]),
@@ -115,11 +116,11 @@ impl Screen for Learn {
         keys.push(bind('u', "start over", Command::Reset));
         keys.extend((!self.is_last()).then(|| bind('n', "next", Command::Step(1))));
         keys.extend((self.index > 0).then(|| bind('b', "previous", Command::Step(-1))));
-        keys.push(self.field.rules_key(world.look, None));
+        keys.push(self.field.rules_key(state.look, None));
         keys
     }
 
-    fn draw(&self, world: &World, canvas: &mut Canvas, area: Rect) {
+    fn draw(&self, state: &DaemonState, canvas: &mut Canvas, area: Rect) {
         let (panes, lesson) = (self.field.draw(canvas, area), self.attempt.lesson);
         self.draw_progress(canvas, panes.side);
         let left = canvas.skip(panes.side);
@@ -151,10 +152,10 @@ impl Screen for Learn {
             Progress::Trying => self.field.board.prompt(),
             _ => String::new(),
         };
-        chrome::message(canvas, panes.message, world, &prompt, theme::PLAIN);
+        chrome::message(canvas, panes.message, state, &prompt, theme::PLAIN);
     }
 
-    fn act(&mut self, _: &World, action: Action) -> Action {
+    fn act(&mut self, _: &DaemonState, action: Action) -> Action {
         match action {
             Action::Board(gesture) => self.field.act(gesture),
             Action::Play(text) | Action::PlayTyped(text) => self.play(&text),

@@ -19,30 +19,35 @@ use ratatui::layout::Rect;
 use crate::action::Action;
 use crate::canvas::Canvas;
 use crate::keys::Binding;
-use crate::world::World;
+use crate::state::DaemonState;
 
 /// All that fills the terminal between the title and the keys.
 pub(crate) trait Screen {
-    fn title(&self, world: &World) -> String;
+    fn title(&self, state: &DaemonState) -> String;
 
     /// Every key that works now, the most useful first.
-    fn keys(&self, world: &World) -> Vec<Binding>;
+    fn keys(&self, state: &DaemonState) -> Vec<Binding>;
 
-    fn draw(&self, world: &World, canvas: &mut Canvas, area: Rect);
+    fn draw(&self, state: &DaemonState, canvas: &mut Canvas, area: Rect);
 
     /// Does what the app could not, and gives what follows from it.
-    fn act(&mut self, world: &World, action: Action) -> Action;
+    fn act(&mut self, state: &DaemonState, action: Action) -> Action;
 
-    /// Takes in a change to the world.
-    fn sync(&mut self, _: &World) {}
+    /// Takes in a change to the state.
+    fn sync(&mut self, _: &DaemonState) {}
 
-    /// What to ask the daemon on coming into view, and again when the answers may have changed.
+    /// What to ask the daemon on coming into view, and again of each new daemon.
     fn needs(&self) -> Action {
         Action::Nothing
     }
 
+    /// What to ask besides, and again whenever the lobby or the challenges change.
+    fn listings(&self) -> Action {
+        Action::Nothing
+    }
+
     /// How soon the passing of time alone changes something.
-    fn wake_in(&self, _: &World) -> Option<Duration> {
+    fn wake_in(&self, _: &DaemonState) -> Option<Duration> {
         None
     }
 }
@@ -71,8 +76,8 @@ pub(crate) enum Command {
     Answer { field: String, value: String },
     /// Asks for a hint.
     Hint,
-    /// Shows a hint for the position at a ply.
-    Hinted { ply: u32, text: String },
+    /// Shows a hint for a game's position at a ply. The player may have moved on to another.
+    Hinted { id: GameId, ply: u32, text: String },
     /// Shows all that has been said.
     Transcript,
     /// Gives the words of a knock that has no answer yet.

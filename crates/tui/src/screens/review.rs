@@ -15,7 +15,7 @@ use crate::keys::{self, Binding, bind};
 use crate::move_list::MoveList;
 use crate::playfield::{self, Played, Playfield};
 use crate::roster::Roster;
-use crate::world::World;
+use crate::state::DaemonState;
 use crate::{chrome, offers, text, theme};
 
 pub(super) struct Review {
@@ -44,7 +44,7 @@ impl Review {
         let steps: Vec<_> = main.chain(self.tried.iter().flatten().copied()).collect();
         self.field.follow(&steps, |position| Stance {
             seat: position.to_move(),
-            barred: position
+            why_cannot_move: position
                 .to_move()
                 .is_none()
                 .then(|| "the game is over here; step back first".to_owned()),
@@ -94,11 +94,11 @@ impl Review {
 }
 
 impl Screen for Review {
-    fn title(&self, _: &World) -> String {
+    fn title(&self, _: &DaemonState) -> String {
         format!("Review · {} · {}", titled(self.view.game.as_str()), self.view.id.short())
     }
 
-    fn keys(&self, world: &World) -> Vec<Binding> {
+    fn keys(&self, state: &DaemonState) -> Vec<Binding> {
         let mut keys = match self.tried {
             Some(_) => self.field.keys([
                 bind('u', "undo", Command::Undo).or(KeyCode::Backspace),
@@ -119,11 +119,11 @@ impl Screen for Review {
             Dialog::Page(Page::new("Verdict", self.verdict())),
         ));
         keys.extend(self.play_on());
-        keys.push(self.field.rules_key(world.look, offers::settings(&self.view)));
+        keys.push(self.field.rules_key(state.look, offers::settings(&self.view)));
         keys
     }
 
-    fn draw(&self, world: &World, canvas: &mut Canvas, area: Rect) {
+    fn draw(&self, state: &DaemonState, canvas: &mut Canvas, area: Rect) {
         let (panes, board) = (self.field.draw(canvas, area), self.field.board.as_ref());
         let verdict = self.verdict();
         let mut left = panes.side;
@@ -131,7 +131,7 @@ impl Screen for Review {
             left = canvas.paragraph(left, line, style);
         }
         let to_move = self.field.position().to_move();
-        let left = Roster { view: &self.view, board, to_move, live: None }.draw(canvas, left);
+        let left = Roster { view: &self.view, board, to_move, state: None }.draw(canvas, left);
         let left = canvas.skip(left);
         let left = canvas.lines(left, board.aside(left.width));
         let left = canvas.heading(left, &self.place());
@@ -156,10 +156,10 @@ impl Screen for Review {
                     .to_owned()
             }
         };
-        chrome::message(canvas, panes.message, world, &words, theme::PLAIN);
+        chrome::message(canvas, panes.message, state, &words, theme::PLAIN);
     }
 
-    fn act(&mut self, _: &World, action: Action) -> Action {
+    fn act(&mut self, _: &DaemonState, action: Action) -> Action {
         match action {
             Action::Board(gesture) => return self.field.act(gesture),
             Action::Play(text) | Action::PlayTyped(text) => match self.field.check(&text) {

@@ -35,7 +35,7 @@ fn every_screen(look: Look) -> Vec<Rig> {
     routes.push(Route::Review(Box::new(games[1].clone())));
     for route in routes {
         let mut rig = Rig::with(route, look);
-        busy_home().into_iter().for_each(|news| _ = rig.act(news));
+        busy_home().into_iter().for_each(|update| _ = rig.act(update));
         rigs.push(rig);
     }
     rigs

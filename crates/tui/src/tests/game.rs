@@ -10,7 +10,7 @@ use insta::assert_snapshot;
 use serde_json::json;
 
 use super::rig::{CLIMB, Rig, WIN, game, key, listing, said, sent};
-use crate::world::News;
+use crate::state::Update;
 
 fn waiting_room() -> GameView {
     let mut view = game("gnaqush 3 suction=on", 0, "");
@@ -27,7 +27,7 @@ fn the_waiting_room_shows_the_ticket_and_who_knocks() {
     let ticket = format!("benben1{}", "abcdefghij".repeat(12));
     let warnings = ["this ticket works only on your local network"];
     let both = json!({ "id": view.id, "ticket": ticket, "watch_ticket": "", "warnings": warnings });
-    assert_snapshot!(rig.act(News::Tickets(sent(both))).screen());
+    assert_snapshot!(rig.act(Update::Tickets(sent(both))).screen());
     let call = rig.press("a").click("Turn them away").call("admit");
     assert_eq!((&call["who"], &call["refuse"]), (&json!(key(1)), &json!(true)));
     assert_eq!(rig.press("a\n").call("admit")["refuse"], false);
@@ -109,7 +109,9 @@ fn a_hint_is_offered_only_where_allowed_and_lapses_with_the_position() {
     view.hints = true;
     let mut rig = Rig::at(&view);
     rig.press("i").call("hint");
-    let hint = || crate::screens::Command::Hinted { ply: 2, text: "K6".to_owned() };
+    let hint_for = |id| crate::screens::Command::Hinted { id, ply: 2, text: "K6".to_owned() };
+    rig.act(hint_for("cd".repeat(32).parse().unwrap())).lacks("Hint: K6");
+    let hint = || hint_for(view.id);
     rig.act(hint()).sees("Hint: K6").sees("<+>");
     rig.update(&game("eye-of-ra 2", 0, "K4 K3 L4 L3")).act(hint()).lacks("<+>");
 }
@@ -123,7 +125,7 @@ fn a_finished_game_offers_a_rematch_or_takes_the_one_on_offer() {
         follows: Some(view.id),
         ..listing("cd", "eye-of-ra", 1, false)
     };
-    rig.act(News::Challenges(vec![offer.clone()])).lacks("play again");
+    rig.act(Update::Challenges(vec![offer.clone()])).lacks("play again");
     assert_eq!(rig.press("y").call("join")["ticket"], offer.id.to_string());
 }
 
@@ -148,10 +150,13 @@ fn a_restored_home_moves_only_on_the_players_word() {
 fn a_late_reply_never_replaces_an_event_but_fills_in_after_a_restart() {
     let (old, new) = (game("eye-of-ra 2", 0, "K4"), game("eye-of-ra 2", 0, "K4 K3"));
     let mut rig = Rig::at(&new);
-    rig.act(News::Game(Box::new(old))).sees("Your move.");
-    rig.act(News::Lost).sees("reconnecting").act(News::Event(Event::Ready)).lacks("reconnecting");
+    rig.act(Update::Game(Box::new(old))).sees("Your move.");
+    rig.act(Update::Lost)
+        .sees("reconnecting")
+        .act(Update::Event(Event::Ready))
+        .lacks("reconnecting");
     assert_eq!(rig.calls()[0]["call"], "show");
-    rig.act(News::Game(Box::new(game("eye-of-ra 2", 0, WIN)))).sees("Ann won");
+    rig.act(Update::Game(Box::new(game("eye-of-ra 2", 0, WIN)))).sees("Ann won");
 }
 
 #[test]

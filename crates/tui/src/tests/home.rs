@@ -14,7 +14,7 @@ use super::rig::{CLIMB, Rig, WIN, game, key, listing, sent};
 use crate::action::Action;
 use crate::offers;
 use crate::screens::{Command, Route};
-use crate::world::News;
+use crate::state::Update;
 
 fn brief(byte: &str, terms: &str, moves: &str) -> GameBrief {
     let brief = GameBrief::of(&game(terms, 0, moves), Millis::seconds(990_000));
@@ -27,15 +27,18 @@ fn opened(route: Route) -> Rig {
     rig
 }
 
-pub(super) fn busy_home() -> Vec<News> {
+pub(super) fn busy_home() -> Vec<Update> {
     vec![
-        News::Games(vec![
+        Update::Games(vec![
             brief("01", "gnaqush 3", "b2-c3"),
             brief("02", "eye-of-ra 2", WIN),
             brief("03", "eye-of-ra 2", CLIMB),
         ]),
-        News::Challenges(vec![listing("04", "gnaqush", 2, false)]),
-        News::Lobby(vec![listing("05", "eye-of-ra", 3, true), listing("06", "gnaqush", 4, false)]),
+        Update::Challenges(vec![listing("04", "gnaqush", 2, false)]),
+        Update::Lobby(vec![
+            listing("05", "eye-of-ra", 3, true),
+            listing("06", "gnaqush", 4, false),
+        ]),
     ]
 }
 
@@ -96,7 +99,7 @@ fn a_pasted_ticket_is_text_and_never_keys() {
 #[test]
 fn the_form_makes_the_offer_that_it_shows() {
     let mut rig = opened(Route::NewGame);
-    rig.act(News::Friends(sent(json!([{ "key": key(1), "name": "Bo", "blocked": false }]))));
+    rig.act(Update::Friends(sent(json!([{ "key": key(1), "name": "Bo", "blocked": false }]))));
     rig.press("→↓←↓←←←↓→↓eCy\n↓→→→↓←↓↓→→→");
     assert_snapshot!(rig.screen());
     let call = rig.press("\n").call("new");

@@ -4,6 +4,7 @@ mod boards;
 mod fit;
 mod game;
 mod home;
+mod input;
 mod learn;
 mod review;
 mod rig;

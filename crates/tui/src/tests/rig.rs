@@ -17,7 +17,7 @@ use crate::Look;
 use crate::action::{Action, Effect};
 use crate::app::App;
 use crate::screens::Route;
-use crate::world::{Moment, News};
+use crate::state::{Moment, Update};
 
 pub(super) const COLOUR: Look = Look { ascii: false, colour: true, mouse: true };
 pub(super) const NAMES: [&str; 5] = ["Ann", "Bo", "Cy", "Dee", "Eve"];
@@ -60,7 +60,7 @@ impl Rig {
     }
 
     pub(super) fn update(&mut self, view: &GameView) -> &mut Self {
-        self.act(News::Event(DaemonEvent::Game(Box::new(view.clone()))))
+        self.act(Update::Event(DaemonEvent::Game(Box::new(view.clone()))))
     }
 
     pub(super) fn resize(&mut self, width: u16, height: u16) -> &mut Self {
@@ -224,8 +224,8 @@ pub(super) fn sent<T: for<'a> serde::Deserialize<'a>>(value: Value) -> T {
     serde_json::from_value(value).unwrap()
 }
 
-pub(super) fn said(view: &GameView, seat: u8, audience: &str, text: &str) -> News {
-    News::Event(DaemonEvent::Chat(sent(json!({
+pub(super) fn said(view: &GameView, seat: u8, audience: &str, text: &str) -> Update {
+    Update::Event(DaemonEvent::Chat(sent(json!({
         "id": view.id, "entry": format!("{:064x}", text.len()), "ply": view.position.ply,
         "key": key(seat), "seat": seat, "name": NAMES[usize::from(seat)],
         "audience": audience, "text": text,

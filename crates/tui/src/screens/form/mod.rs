@@ -16,7 +16,7 @@ use crate::action::Action;
 use crate::canvas::Canvas;
 use crate::dialog::Prompt;
 use crate::keys::{self, Binding, bind};
-use crate::world::{News, World};
+use crate::state::{DaemonState, Update};
 use crate::{chrome, text, theme};
 pub(super) use new_game::NewGame;
 pub(super) use resume::Resume;
@@ -29,7 +29,7 @@ pub(super) trait Questions {
     fn title(&self) -> String;
 
     /// Asks each question of `sheet` in turn, and gives what submitting would do.
-    fn ask(&self, sheet: &mut Sheet, world: &World) -> Result<Action, Failure>;
+    fn ask(&self, sheet: &mut Sheet, state: &DaemonState) -> Result<Action, Failure>;
 }
 
 /// One question.
@@ -118,9 +118,9 @@ impl<Q: Questions> Form<Q> {
         Self { questions, answers: BTreeMap::new(), selected: 0 }
     }
 
-    fn fill(&self, world: &World) -> (Vec<Field>, Result<Action, Failure>) {
+    fn fill(&self, state: &DaemonState) -> (Vec<Field>, Result<Action, Failure>) {
         let mut sheet = Sheet { answers: &self.answers, fields: Vec::new() };
-        let submit = self.questions.ask(&mut sheet, world);
+        let submit = self.questions.ask(&mut sheet, state);
         (sheet.fields, submit)
     }
 
@@ -162,12 +162,12 @@ fn explain(canvas: &mut Canvas, area: Rect, field: &Field) {
 }
 
 impl<Q: Questions> Screen for Form<Q> {
-    fn title(&self, _: &World) -> String {
+    fn title(&self, _: &DaemonState) -> String {
         self.questions.title()
     }
 
-    fn keys(&self, world: &World) -> Vec<Binding> {
-        let (fields, submit) = self.fill(world);
+    fn keys(&self, state: &DaemonState) -> Vec<Binding> {
+        let (fields, submit) = self.fill(state);
         let start = Binding::new(KeyCode::Enter, "start", submit.unwrap_or_else(Action::refuse));
         let mut keys = vec![start, keys::up_down("choose", Command::Step)];
         if let Some(field) = fields.get(self.selected).cloned() {
@@ -184,11 +184,11 @@ impl<Q: Questions> Screen for Form<Q> {
         keys
     }
 
-    fn draw(&self, world: &World, canvas: &mut Canvas, area: Rect) {
+    fn draw(&self, state: &DaemonState, canvas: &mut Canvas, area: Rect) {
         let [body, message] = chrome::page(area);
         let columns = [Constraint::Length(2 + LABEL + VALUE + 4), Constraint::Fill(1)];
         let [list, help] = body.layout(&Layout::horizontal(columns).spacing(2));
-        let (fields, submit) = self.fill(world);
+        let (fields, submit) = self.fill(state);
         self.draw_fields(canvas, list, &fields);
         if let Some(field) = fields.get(self.selected) {
             explain(canvas, help, field);
@@ -197,13 +197,13 @@ impl<Q: Questions> Screen for Form<Q> {
             Ok(_) => ("Change what you like, and press Enter to start.".to_owned(), theme::PLAIN),
             Err(failure) => (format!("! {failure}"), theme::WARNING),
         };
-        chrome::message(canvas, message, world, &words, style);
+        chrome::message(canvas, message, state, &words, style);
     }
 
-    fn act(&mut self, world: &World, action: Action) -> Action {
+    fn act(&mut self, state: &DaemonState, action: Action) -> Action {
         match action {
             Action::Screen(Command::Step(by)) => {
-                self.selected = text::stepped(self.selected, by, self.fill(world).0.len())
+                self.selected = text::stepped(self.selected, by, self.fill(state).0.len())
             }
             Action::Screen(Command::Select(index)) => self.selected = index,
             Action::Screen(Command::Answer { field, value }) => {
@@ -215,6 +215,6 @@ impl<Q: Questions> Screen for Form<Q> {
     }
 
     fn needs(&self) -> Action {
-        Action::fetch(call::Friends {}, News::Friends)
+        Action::fetch(call::Friends {}, Update::Friends)
     }
 }

@@ -8,7 +8,7 @@ use benben_rules::{About, Setup};
 use super::{Field, Questions, Sheet, options};
 use crate::action::Action;
 use crate::offers::{self, LEVELS};
-use crate::world::World;
+use crate::state::DaemonState;
 
 const BY_TICKET: &str = "someone with a ticket";
 const GUEST: &str = "at this keyboard";
@@ -33,7 +33,7 @@ impl Questions for NewGame {
         "New game".to_owned()
     }
 
-    fn ask(&self, sheet: &mut Sheet, world: &World) -> Result<Action, Failure> {
+    fn ask(&self, sheet: &mut Sheet, state: &DaemonState) -> Result<Action, Failure> {
         let games = benben_rules::games().map(|about| (about.title, about.summary));
         let title = sheet.ask(Field::new("Game", "What to play.", games));
         let about = benben_rules::games().find(|about| about.title == title);
@@ -50,7 +50,7 @@ impl Questions for NewGame {
         };
         ask_seat(sheet, about, players, &mut new)?;
         let numbers = if new.host_only { 1..=players } else { 2..=players };
-        let tickets = numbers.filter(|&number| ask_player(sheet, world, number, &mut new)).count();
+        let tickets = numbers.filter(|&number| ask_player(sheet, state, number, &mut new)).count();
         let help =
             "A limit for each move, or a bank of time with an increment. Press e to type your own.";
         let clock = sheet.ask(Field::new("Clock", help, CLOCKS).typed());
@@ -89,9 +89,9 @@ fn ask_seat(
 }
 
 /// Asks who takes a seat, and says whether it is left for a ticket.
-fn ask_player(sheet: &mut Sheet, world: &World, number: u8, new: &mut call::New) -> bool {
+fn ask_player(sheet: &mut Sheet, state: &DaemonState, number: u8, new: &mut call::New) -> bool {
     let friends = || {
-        world
+        state
             .friends
             .iter()
             .filter(|friend| !friend.blocked)

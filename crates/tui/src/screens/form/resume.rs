@@ -5,7 +5,7 @@ use benben_api::{Failure, GameView, call};
 use super::{Field, Questions, Sheet};
 use crate::action::Action;
 use crate::offers::{self, LEVELS};
-use crate::world::World;
+use crate::state::DaemonState;
 
 const LEAVES: &str = "leaves";
 const SUBSTITUTE: &str = "a substitute";
@@ -17,7 +17,7 @@ impl Questions for Resume {
         format!("Resume {} as a new game", self.0.id.short())
     }
 
-    fn ask(&self, sheet: &mut Sheet, _: &World) -> Result<Action, Failure> {
+    fn ask(&self, sheet: &mut Sheet, _: &DaemonState) -> Result<Action, Failure> {
         let view = &self.0;
         let mut resume = call::Resume { id: Some(view.id.to_string()), ..Default::default() };
         for seat in view.replay()?.active().iter().filter(|&seat| Some(seat) != view.my_seat) {

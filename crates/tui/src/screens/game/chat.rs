@@ -6,22 +6,22 @@ use benben_protocol::entry::Audience;
 use benben_protocol::{GameId, printable};
 use ratatui::layout::Rect;
 
-use super::Live;
+use super::GameContext;
 use crate::action::{Action, Request};
 use crate::canvas::Canvas;
 use crate::dialog::{Dialog, Page, Prompt};
 use crate::keys::{Binding, bind};
 use crate::screens::Command;
-use crate::world::{News, World};
+use crate::state::{DaemonState, Update};
 use crate::{text, theme};
 
 /// The most messages whose spots are marked at once.
 const POINTING: usize = 3;
 
 /// What was said within about a round of moves. The spots that it names are marked on the board.
-pub(super) fn recent<'a>(world: &'a World, view: &GameView) -> impl Iterator<Item = &'a str> {
+pub(super) fn recent<'a>(state: &'a DaemonState, view: &GameView) -> impl Iterator<Item = &'a str> {
     let since = view.position.ply.saturating_sub(2 * view.players.len() as u32 - 3);
-    let lines = world.chat(view.id).iter().rev().take(POINTING);
+    let lines = state.chat(view.id).iter().rev().take(POINTING);
     lines.filter(move |line| line.ply >= since).map(|line| line.text.as_str())
 }
 
@@ -35,22 +35,22 @@ fn prompt(id: GameId, audience: Audience) -> Prompt {
     Prompt::new(label, move |text| {
         let again = prompt(id, audience).with(&text);
         let say = call::Chat { id: Some(id.to_string()), text: Some(text), audience };
-        Request::new(say, move |lines| News::Chat(id, lines).into()).or_else(again).into()
+        Request::new(say, move |lines| Update::Chat(id, lines).into()).or_else(again).into()
     })
 }
 
 /// The key to talk to everyone, or for a watcher to the other watchers.
-pub(super) fn key(live: Live) -> Binding {
-    let is_watching = live.has_begun() && live.view.my_seats.is_empty() && !live.view.hosting;
+pub(super) fn key(game: GameContext) -> Binding {
+    let is_watching = game.has_begun() && game.view.my_seats.is_empty() && !game.view.hosting;
     bind(
         'c',
         "chat",
-        prompt(live.view.id, if is_watching { Audience::Watchers } else { Audience::Table }),
+        prompt(game.view.id, if is_watching { Audience::Watchers } else { Audience::Table }),
     )
 }
 
-pub(super) fn other_keys(live: Live) -> Vec<Binding> {
-    let (view, position) = (live.view, live.field.position());
+pub(super) fn other_keys(game: GameContext) -> Vec<Binding> {
+    let (view, position) = (game.view, game.field.position());
     let is_teammate = |mine, seat| seat != mine && position.side(seat) == position.side(mine);
     let has_team = view
         .my_seat
@@ -60,7 +60,7 @@ pub(super) fn other_keys(live: Live) -> Vec<Binding> {
         Some(_) => Audience::Table,
         None => Audience::Watchers,
     };
-    let spot = format!("{} ", live.field.board.cursor_name());
+    let spot = format!("{} ", game.field.board.cursor_name());
     let mut keys = Vec::from_iter(has_team.then(|| bind('t', "team chat", prompt(view.id, near))));
     keys.push(bind('.', "point at the cursor, in chat", prompt(view.id, near).with(&spot)));
     keys.push(bind('C', "read the whole chat", Command::Transcript));
@@ -76,8 +76,8 @@ fn spoken(line: &ChatLine) -> String {
     format!("{to}{}: {}", printable(&line.name), line.text)
 }
 
-pub(super) fn transcript(live: Live) -> Action {
-    match live.world.chat(live.view.id) {
+pub(super) fn transcript(game: GameContext) -> Action {
+    match game.state.chat(game.view.id) {
         [] => Action::inform("Nobody has said anything yet."),
         lines => Dialog::Page(Page::log("Chat", lines.iter().map(spoken))).into(),
     }
@@ -85,9 +85,9 @@ pub(super) fn transcript(live: Live) -> Action {
 
 /// Draws as much of the end of the chat as fits. A message's later rows are indented, so that
 /// none can pass for another player's.
-pub(super) fn draw(live: Live, canvas: &mut Canvas, area: Rect) {
+pub(super) fn draw(game: GameContext, canvas: &mut Canvas, area: Rect) {
     let area = canvas.heading(area, "Chat");
-    let said = live.world.chat(live.view.id);
+    let said = game.state.chat(game.view.id);
     let last = &said[said.len().saturating_sub(area.height.into())..];
     let mut rows = Vec::new();
     for line in last {
@@ -99,5 +99,5 @@ pub(super) fn draw(live: Live, canvas: &mut Canvas, area: Rect) {
     }
     let hidden = rows.len().saturating_sub(area.height.into());
     canvas.lines(area, rows.into_iter().skip(hidden));
-    canvas.target(area, key(live).click.unwrap_or_default());
+    canvas.target(area, key(game).click.unwrap_or_default());
 }

@@ -5,68 +5,68 @@ use benben_api::{ProposalKind, ProposalView, call};
 use benben_protocol::table::Refused;
 use benben_protocol::{Millis, Status};
 
-use super::{Live, barred, chat};
+use super::{GameContext, chat, why_cannot_move};
 use crate::action::{Action, Request};
 use crate::dialog::{Dialog, Page};
 use crate::keys::{Binding, bind};
 use crate::offers;
 use crate::screens::{Command, Route};
 
-pub(super) fn keys(live: Live) -> Vec<Binding> {
-    let view = live.view;
-    let mut keys = answers(live);
+pub(super) fn keys(game: GameContext) -> Vec<Binding> {
+    let view = game.view;
+    let mut keys = answers(game);
     let review = bind('v', "review", Route::Review(Box::new(view.clone())));
     if view.position.to_move.is_some() || view.contestable {
         let may_hint =
-            view.hints && barred(view).is_none() && !live.field.position().forbids_hint();
+            view.hints && why_cannot_move(view).is_none() && !game.field.position().forbids_hint();
         let hint = may_hint.then(|| bind('i', "hint", Command::Hint));
-        keys.extend(live.field.keys(hint.into_iter().chain([chat::key(live)])));
-        keys.extend(playing(live));
+        keys.extend(game.field.keys(hint.into_iter().chain([chat::key(game)])));
+        keys.extend(playing(game));
         keys.push(review);
     } else {
-        if !view.my_seats.is_empty() && rematch(live).is_none() {
+        if !view.my_seats.is_empty() && rematch(game).is_none() {
             keys.push(bind(
                 'a',
                 "play again",
-                offers::offer(call::Rematch { id: live.id() }, Action::Replace),
+                offers::offer(call::Rematch { id: game.id() }, Action::Replace),
             ));
         }
-        keys.extend([review, chat::key(live)]);
+        keys.extend([review, chat::key(game)]);
     }
     if view.grade.is_some() {
         let verdict = [view.headline()].into_iter().chain(view.basis());
         keys.push(bind('V', "verdict", Dialog::Page(Page::new("Verdict", verdict))));
     }
-    keys.push(live.field.rules_key(live.world.look, offers::settings(view)));
-    keys.extend(chat::other_keys(live));
-    keys.extend(befriend(live));
+    keys.push(game.field.rules_key(game.state.look, offers::settings(view)));
+    keys.extend(chat::other_keys(game));
+    keys.extend(befriend(game));
     keys
 }
 
 /// The proposal that waits for an answer from this computer.
-pub(super) fn unanswered<'a>(live: Live<'a>) -> Option<&'a ProposalView> {
+pub(super) fn unanswered<'a>(game: GameContext<'a>) -> Option<&'a ProposalView> {
     let is_mine = |proposal: &&ProposalView| {
         proposal.declined.is_empty()
-            && proposal.waiting_on.iter().any(|seat| live.view.my_seats.contains(seat))
+            && proposal.waiting_on.iter().any(|seat| game.view.my_seats.contains(seat))
     };
-    live.view.proposals.iter().find(is_mine)
+    game.view.proposals.iter().find(is_mine)
 }
 
 /// Whether the daemon signs no move here until it has the player's word.
-pub(super) fn is_doubtful(live: Live) -> bool {
-    live.view.warnings.iter().any(|warning| warning.contains(&Refused::Doubtful.to_string()))
+pub(super) fn is_doubtful(game: GameContext) -> bool {
+    game.view.warnings.iter().any(|warning| warning.contains(&Refused::Doubtful.to_string()))
 }
 
 /// The challenge that follows on from this game.
-pub(super) fn rematch<'a>(live: Live<'a>) -> Option<&'a OpenGame> {
-    live.world.challenges.iter().find(|offer| offer.follows == Some(live.view.id))
+pub(super) fn rematch<'a>(game: GameContext<'a>) -> Option<&'a OpenGame> {
+    game.state.challenges.iter().find(|offer| offer.follows == Some(game.view.id))
 }
 
-fn answers(live: Live) -> Vec<Binding> {
-    let (yes, no) = match (unanswered(live), rematch(live)) {
+fn answers(game: GameContext) -> Vec<Binding> {
+    let (yes, no) = match (unanswered(game), rematch(game)) {
         (Some(proposal), _) => {
             let answer = |agree| {
-                Action::send(call::Answer { id: live.id(), kind: Some(proposal.kind), agree })
+                Action::send(call::Answer { id: game.id(), kind: Some(proposal.kind), agree })
             };
             (answer(true), answer(false))
         }
@@ -80,15 +80,15 @@ fn answers(live: Live) -> Vec<Binding> {
 }
 
 /// What a player can do besides moving.
-fn playing(live: Live) -> Vec<Binding> {
-    let view = live.view;
+fn playing(game: GameContext) -> Vec<Binding> {
+    let view = game.view;
     let copy = bind('w', "copy a ticket for watchers", offers::copy_ticket(view.id, true));
     let is_active = |&seat: &_| {
-        live.field.position().active().contains(seat) && view.position.status == Status::Playing
+        game.field.position().active().contains(seat) && view.position.status == Status::Playing
     };
     let Some(seat) = view.my_seat.filter(is_active) else { return vec![copy] };
-    let propose = |kind| Action::send(call::Propose { id: live.id(), kind: Some(kind), ply: None });
-    let resign = Action::send(call::Resign { id: live.id(), seat: Some(seat.to_string()) });
+    let propose = |kind| Action::send(call::Propose { id: game.id(), kind: Some(kind), ply: None });
+    let resign = Action::send(call::Resign { id: game.id(), seat: Some(seat.to_string()) });
     let question = format!("{} gives up this game. That cannot be undone.", view.name(seat));
     let offer = "The game is drawn if every player agrees.";
     let mut keys = vec![
@@ -105,19 +105,19 @@ fn playing(live: Live) -> Vec<Binding> {
             .as_ref()
             .map(|_| bind('P', "ask to pause the clock", propose(ProposalKind::Pause))),
     );
-    if is_doubtful(live) {
+    if is_doubtful(game) {
         let question = "If you moved in this game after the copy was made, another move now would \
                         sign twice, and the record would say so.";
-        let trust = Action::send(call::Trust { id: live.id() });
+        let trust = Action::send(call::Trust { id: game.id() });
         let confirm =
             Dialog::confirm("Trust this copy?", question, "I have not moved since", trust);
         keys.push(bind('T', "trust this copy", confirm));
     }
-    if let Some(late) = late(live) {
+    if let Some(late) = late(game) {
         let question = format!(
             "{late} is out of time on this computer's clock. The record will say that it is your word."
         );
-        let claim = Action::send(call::Claim { id: live.id() });
+        let claim = Action::send(call::Claim { id: game.id() });
         keys.push(bind(
             'L',
             "call them late",
@@ -130,15 +130,15 @@ fn playing(live: Live) -> Vec<Binding> {
 }
 
 /// The name of another player whose time has run out.
-pub(super) fn late(live: Live) -> Option<String> {
-    let seat = live.view.position.to_move.filter(|&seat| !live.view.my_seats.contains(seat))?;
+pub(super) fn late(game: GameContext) -> Option<String> {
+    let seat = game.view.position.to_move.filter(|&seat| !game.view.my_seats.contains(seat))?;
     let is_late =
-        live.world.time_left(live.view.id, seat)? == Millis::ZERO && live.view.my_seat.is_some();
-    is_late.then(|| live.view.name(seat))
+        game.state.time_left(game.view.id, seat)? == Millis::ZERO && game.view.my_seat.is_some();
+    is_late.then(|| game.view.name(seat))
 }
 
-fn befriend(live: Live) -> Option<Binding> {
-    let view = live.view;
+fn befriend(game: GameContext) -> Option<Binding> {
+    let view = game.view;
     let others = view
         .players
         .iter()

@@ -19,7 +19,7 @@ use crate::canvas::Canvas;
 use crate::dialog::Dialog;
 use crate::keys::{Binding, bind};
 use crate::playfield::Playfield;
-use crate::world::{News, World};
+use crate::state::{DaemonState, Update};
 use crate::{chrome, theme};
 
 pub(super) struct Game {
@@ -32,8 +32,8 @@ pub(super) struct Game {
 
 /// A game with all that is needed to show it.
 #[derive(Clone, Copy)]
-struct Live<'a> {
-    world: &'a World,
+struct GameContext<'a> {
+    state: &'a DaemonState,
     view: &'a GameView,
     field: &'a Playfield,
 }
@@ -43,12 +43,12 @@ impl Game {
         Self { id, field: None, hint: None }
     }
 
-    fn live<'a>(&'a self, world: &'a World) -> Option<Live<'a>> {
-        Some(Live { world, view: world.game(self.id)?, field: &self.field.as_ref()?.0 })
+    fn context<'a>(&'a self, state: &'a DaemonState) -> Option<GameContext<'a>> {
+        Some(GameContext { state, view: state.game(self.id)?, field: &self.field.as_ref()?.0 })
     }
 }
 
-impl Live<'_> {
+impl GameContext<'_> {
     fn id(&self) -> Option<String> {
         Some(self.view.id.to_string())
     }
@@ -59,7 +59,8 @@ impl Live<'_> {
 
     /// Sends a move. With `ply` it stands only on the board that the player saw.
     fn play(&self, text: String, ply: Option<u32>) -> Action {
-        let loses = self.field.position().needs_confirmation(&text) && barred(self.view).is_none();
+        let loses =
+            self.field.position().needs_confirmation(&text) && why_cannot_move(self.view).is_none();
         let ply = if loses { Some(self.view.position.ply) } else { ply };
         let send =
             Action::send(call::Move { id: self.id(), text, ply, yes: loses, receipt: false });
@@ -72,7 +73,7 @@ impl Live<'_> {
 }
 
 /// Why the person here may not move now, if they may not.
-fn barred(view: &GameView) -> Option<String> {
+fn why_cannot_move(view: &GameView) -> Option<String> {
     match view.position.to_move {
         _ if view.contestable => None,
         None => Some("the game is over".to_owned()),
@@ -83,19 +84,19 @@ fn barred(view: &GameView) -> Option<String> {
 }
 
 impl Screen for Game {
-    fn title(&self, world: &World) -> String {
-        let Some(view) = world.game(self.id) else { return self.id.short() };
+    fn title(&self, state: &DaemonState) -> String {
+        let Some(view) = state.game(self.id) else { return self.id.short() };
         let label = view.label.as_ref().map(|label| format!(" · {label}")).unwrap_or_default();
         format!("{} · {}{label}", titled(view.game.as_str()), self.id.short())
     }
 
-    fn keys(&self, world: &World) -> Vec<Binding> {
-        let mut keys = match self.live(world) {
-            Some(live) if live.has_begun() => commands::keys(live),
-            Some(live) => room::keys(live),
+    fn keys(&self, state: &DaemonState) -> Vec<Binding> {
+        let mut keys = match self.context(state) {
+            Some(game) if game.has_begun() => commands::keys(game),
+            Some(game) => room::keys(game),
             None => Vec::new(),
         };
-        let next = world.waiting().find(|brief| brief.id != self.id);
+        let next = state.waiting().find(|brief| brief.id != self.id);
         keys.extend(next.map(|brief| {
             bind('g', "next game that waits on you", Action::Replace(Route::Game(brief.id)))
         }));
@@ -103,50 +104,50 @@ impl Screen for Game {
         keys
     }
 
-    fn draw(&self, world: &World, canvas: &mut Canvas, area: Rect) {
-        match self.live(world) {
-            Some(live) if live.has_begun() => panel::draw(live, canvas, area),
-            Some(live) => room::draw(live, canvas, area),
+    fn draw(&self, state: &DaemonState, canvas: &mut Canvas, area: Rect) {
+        match self.context(state) {
+            Some(game) if game.has_begun() => panel::draw(game, canvas, area),
+            Some(game) => room::draw(game, canvas, area),
             None => chrome::message(
                 canvas,
                 chrome::page(area)[1],
-                world,
+                state,
                 "Opening the game…",
                 theme::QUIET,
             ),
         }
     }
 
-    fn act(&mut self, world: &World, action: Action) -> Action {
-        let Some(live) = self.live(world) else { return Action::Nothing };
-        let ply = live.view.position.ply;
+    fn act(&mut self, state: &DaemonState, action: Action) -> Action {
+        let Some(game) = self.context(state) else { return Action::Nothing };
+        let (id, ply) = (self.id, game.view.position.ply);
         match action {
-            Action::Play(text) => match live.field.check(&text) {
-                Ok(notation) => live.play(notation, Some(ply)),
+            Action::Play(text) => match game.field.check(&text) {
+                Ok(notation) => game.play(notation, Some(ply)),
                 Err(reason) => Action::refuse(reason),
             },
             // Typing may run ahead of the screen, so the daemon alone judges these.
-            Action::PlayTyped(text) => live.play(text, None),
+            Action::PlayTyped(text) => game.play(text, None),
             Action::Board(gesture) => {
                 self.field.as_mut().map(|(field, _)| field.act(gesture)).unwrap_or_default()
             }
-            Action::Screen(Command::Transcript) => chat::transcript(live),
+            Action::Screen(Command::Transcript) => chat::transcript(game),
             Action::Screen(Command::Hint) => {
-                let hinted = move |text| Command::Hinted { ply, text }.into();
-                Action::inform("Thinking…").then(Request::new(call::Hint { id: live.id() }, hinted))
+                let hinted = move |text| Command::Hinted { id, ply, text }.into();
+                Action::inform("Thinking…").then(Request::new(call::Hint { id: game.id() }, hinted))
             }
-            Action::Screen(Command::Hinted { ply: asked, text }) if asked == ply => {
+            Action::Screen(Command::Hinted { id: of, ply: at, text }) if (of, at) == (id, ply) => {
                 let words = format!("Hint: {text}");
                 self.hint = Some((ply, text));
-                self.sync(world);
+                self.sync(state);
                 Action::inform(words)
             }
             _ => Action::Nothing,
         }
     }
 
-    fn sync(&mut self, world: &World) {
-        let Some(view) = world.game(self.id) else { return };
+    fn sync(&mut self, state: &DaemonState) {
+        let Some(view) = state.game(self.id) else { return };
         // A waiting room may start with fewer seats than it offered.
         if self.field.as_ref().is_none_or(|&(_, seats)| seats != view.players.len()) {
             let field = view.setup().ok().and_then(|setup| Playfield::new(setup.start()).ok());
@@ -157,11 +158,11 @@ impl Screen for Game {
         // A timeout is contested by moving on the board as it stood before.
         steps.pop_if(|last| view.contestable && matches!(last, Step::Leave(_)));
         let hint = self.hint.as_ref().filter(|(ply, _)| *ply == view.position.ply);
-        let pointed = chat::recent(world, view).chain(hint.map(|(_, text)| text.as_str()));
+        let pointed = chat::recent(state, view).chain(hint.map(|(_, text)| text.as_str()));
         let pointed = pointed.collect::<Vec<_>>().join(" ");
         field.follow(&steps, |_| Stance {
             seat: view.my_seat,
-            barred: barred(view),
+            why_cannot_move: why_cannot_move(view),
             pointed,
             is_quiz: false,
         });
@@ -172,22 +173,25 @@ impl Screen for Game {
         let tickets = call::Tickets { id: id.clone() };
         let show = Request::new(call::Show { id: id.clone() }, move |view| {
             let is_open = view.position.status == Status::Open;
-            let tickets = is_open.then(|| Action::fetch(tickets.clone(), News::Tickets));
-            Action::from(News::Game(Box::new(view))).then(tickets.unwrap_or_default())
+            let tickets = is_open.then(|| Action::fetch(tickets.clone(), Update::Tickets));
+            Action::from(Update::Game(Box::new(view))).then(tickets.unwrap_or_default())
         });
         Action::All(vec![
             show.in_background().into(),
             Action::fetch(call::Chat { id, ..Default::default() }, move |lines| {
-                News::Chat(game, lines)
+                Update::Chat(game, lines)
             }),
-            Action::fetch(call::Challenges {}, News::Challenges),
         ])
     }
 
+    fn listings(&self) -> Action {
+        Action::fetch(call::Challenges {}, Update::Challenges)
+    }
+
     /// When the running clock next shows another second.
-    fn wake_in(&self, world: &World) -> Option<Duration> {
-        let clocks = world.game(self.id)?.clocks.as_ref().filter(|clocks| !clocks.paused)?;
-        let left = world.time_left(self.id, clocks.running?)?;
+    fn wake_in(&self, state: &DaemonState) -> Option<Duration> {
+        let clocks = state.game(self.id)?.clocks.as_ref().filter(|clocks| !clocks.paused)?;
+        let left = state.time_left(self.id, clocks.running?)?;
         Some(Duration::from_millis(left.0.checked_sub(1)? % 1000 + 1))
     }
 }

@@ -6,7 +6,7 @@ use benben_protocol::table::Delivery;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 
-use super::{Live, barred, chat, commands};
+use super::{GameContext, chat, commands, why_cannot_move};
 use crate::action::Action;
 use crate::canvas::Canvas;
 use crate::move_list::MoveList;
@@ -16,8 +16,8 @@ use crate::{chrome, text, theme};
 /// The rows that the moves and the chat keep, with their headings, whatever else there is to say.
 const LISTS: u16 = 5;
 
-pub(super) fn draw(live: Live, canvas: &mut Canvas, area: Rect) {
-    let Live { world, view, field } = live;
+pub(super) fn draw(game: GameContext, canvas: &mut Canvas, area: Rect) {
+    let GameContext { state, view, field } = game;
     let (panes, board) = (field.draw(canvas, area), field.board.as_ref());
     let is_roomy = usize::from(panes.side.height) >= 16 + view.players.len();
     let gap = |canvas: &mut Canvas, left| if is_roomy { canvas.skip(left) } else { left };
@@ -25,13 +25,13 @@ pub(super) fn draw(live: Live, canvas: &mut Canvas, area: Rect) {
     let top = Rect { height: panes.side.height.saturating_sub(LISTS), ..panes.side };
     let style = match view.position.to_move {
         None => theme::GOOD,
-        Some(_) if barred(view).is_none() => theme::ACCENT,
+        Some(_) if why_cannot_move(view).is_none() => theme::ACCENT,
         Some(_) => theme::STRONG,
     };
     let left = canvas.paragraph(top, &view.headline(), style);
-    let mut left = Roster { view, board, to_move: view.position.to_move, live: Some(world) }
+    let mut left = Roster { view, board, to_move: view.position.to_move, state: Some(state) }
         .draw(canvas, left);
-    for (note, style) in notes(live) {
+    for (note, style) in notes(game) {
         left = canvas.paragraph(left, &note, style);
     }
     let left = gap(canvas, left);
@@ -45,16 +45,16 @@ pub(super) fn draw(live: Live, canvas: &mut Canvas, area: Rect) {
     let moves = canvas.heading(moves, "Moves");
     let played = field.played();
     MoveList { board, played, shown: played.len(), click: |_| Action::Nothing }.draw(canvas, moves);
-    chat::draw(live, canvas, talk);
+    chat::draw(game, canvas, talk);
 
     let (words, style) =
-        urgent(live).map_or_else(|| (calm(live), theme::PLAIN), |words| (words, theme::WARNING));
-    chrome::message(canvas, panes.message, world, &words, style);
+        urgent(game).map_or_else(|| (calm(game), theme::PLAIN), |words| (words, theme::WARNING));
+    chrome::message(canvas, panes.message, state, &words, style);
 }
 
 /// How things stand between the daemons.
-fn notes(live: Live) -> Vec<(String, Style)> {
-    let view = live.view;
+fn notes(game: GameContext) -> Vec<(String, Style)> {
+    let view = game.view;
     let is_playing = view.position.to_move.is_some();
     let delivery = view.delivery.filter(|&delivery| is_playing || delivery != Delivery::Delivered);
     let mut notes = Vec::from_iter(delivery.map(|delivery| match delivery {
@@ -75,15 +75,15 @@ fn notes(live: Live) -> Vec<(String, Style)> {
 }
 
 /// What the player has to act on.
-fn urgent(live: Live) -> Option<String> {
-    let view = live.view;
-    if let Some(proposal) = commands::unanswered(live) {
+fn urgent(game: GameContext) -> Option<String> {
+    let view = game.view;
+    if let Some(proposal) = commands::unanswered(game) {
         return Some(format!(
             "{} Press y to agree, or n to decline.",
             view.proposal_line(proposal)
         ));
     }
-    if commands::is_doubtful(live) {
+    if commands::is_doubtful(game) {
         return Some(
             "Wait for another player to connect, or press T to trust this copy.".to_owned(),
         );
@@ -93,29 +93,29 @@ fn urgent(live: Live) -> Option<String> {
             "You were called late while your own clock had time. Move to contest it.".to_owned(),
         );
     }
-    if let Some(offer) = commands::rematch(live) {
+    if let Some(offer) = commands::rematch(game) {
         return Some(format!(
             "{} invites you to a new game that follows this one. Press y to agree, or n to decline.",
             offer.name
         ));
     }
-    if let Some(name) = commands::late(live) {
+    if let Some(name) = commands::late(game) {
         return Some(format!(
             "{name} is out of time. If the game does not end by itself, press L to call it."
         ));
     }
     let seat = view.position.to_move.filter(|&seat| view.my_seats.contains(seat))?;
     let left =
-        live.world.time_left(view.id, seat).filter(|&left| roster::is_short(view, seat, left))?;
-    Some(format!("! You have {} left. {}", span(left), live.field.board.prompt()))
+        game.state.time_left(view.id, seat).filter(|&left| roster::is_short(view, seat, left))?;
+    Some(format!("! You have {} left. {}", span(left), game.field.board.prompt()))
 }
 
-fn calm(live: Live) -> String {
-    match live.view.position.to_move {
-        Some(_) if live.field.played().len() < live.view.players.len() => {
-            format!("{} Press r for the rules.", live.field.board.prompt()).trim().to_owned()
+fn calm(game: GameContext) -> String {
+    match game.view.position.to_move {
+        Some(_) if game.field.played().len() < game.view.players.len() => {
+            format!("{} Press r for the rules.", game.field.board.prompt()).trim().to_owned()
         }
-        Some(_) => live.field.board.prompt(),
-        None => live.view.basis().first().cloned().unwrap_or_default(),
+        Some(_) => game.field.board.prompt(),
+        None => game.view.basis().first().cloned().unwrap_or_default(),
     }
 }

@@ -5,7 +5,7 @@ use benben_protocol::{Status, printable};
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
-use super::{Live, chat};
+use super::{GameContext, chat};
 use crate::action::Action;
 use crate::canvas::Canvas;
 use crate::dialog::{Dialog, Prompt};
@@ -14,17 +14,17 @@ use crate::offers::{self, LEVELS};
 use crate::roster::Roster;
 use crate::{chrome, text, theme};
 
-pub(super) fn keys(live: Live) -> Vec<Binding> {
-    let (view, id) = (live.view, live.id());
+pub(super) fn keys(game: GameContext) -> Vec<Binding> {
+    let (view, id) = (game.view, game.id());
     if view.position.status != Status::Open {
         return Vec::new();
     }
     let mut keys = Vec::new();
     if let Some(first) = view.waiting.first().filter(|_| view.hosting) {
         let choices =
-            view.waiting.iter().map(|waiting| (described(waiting), admit(live, waiting).into()));
+            view.waiting.iter().map(|waiting| (described(waiting), admit(game, waiting).into()));
         let menu = if view.waiting.len() == 1 {
-            admit(live, first)
+            admit(game, first)
         } else {
             Dialog::choose("Who?", "", choices)
         };
@@ -46,7 +46,7 @@ pub(super) fn keys(live: Live) -> Vec<Binding> {
         "add a bot",
         Dialog::choose("How well should it play?", "", LEVELS.map(bot)),
     ));
-    keys.push(chat::key(live));
+    keys.push(chat::key(game));
     let (label, question) = match view.hosting {
         true => ("cancel", "The offer is withdrawn, and its ticket stops working."),
         false => ("leave", "You give up your seat."),
@@ -62,7 +62,7 @@ pub(super) fn keys(live: Live) -> Vec<Binding> {
     });
     keys.push(bind('k', "add someone at this keyboard", guest));
     keys.push(bind('w', "copy a ticket for watchers", offers::copy_ticket(view.id, true)));
-    keys.push(live.field.rules_key(live.world.look, offers::settings(view)));
+    keys.push(game.field.rules_key(game.state.look, offers::settings(view)));
     keys
 }
 
@@ -71,12 +71,12 @@ fn described(waiting: &Waiting) -> String {
     format!("{} #{}{}", waiting.name, waiting.key.fingerprint(), words.unwrap_or_default())
 }
 
-fn admit(live: Live, waiting: &Waiting) -> Dialog {
+fn admit(game: GameContext, waiting: &Waiting) -> Dialog {
     let admit =
-        call::Admit { id: live.id(), who: Some(waiting.key.to_string()), ..Default::default() };
+        call::Admit { id: game.id(), who: Some(waiting.key.to_string()), ..Default::default() };
     let mut choices = vec![("Let them in".to_owned(), Action::send(admit.clone()))];
     let free =
-        live.view.players.iter().filter(|seated| seated.key.is_none() && waiting.words.is_none());
+        game.view.players.iter().filter(|seated| seated.key.is_none() && waiting.words.is_none());
     choices.extend(free.map(|seated| {
         let seat = Some(seated.seat.to_string());
         (
@@ -94,11 +94,11 @@ fn admit(live: Live, waiting: &Waiting) -> Dialog {
     Dialog::choose("At the door", &format!("{}{check}", described(waiting)), choices)
 }
 
-pub(super) fn draw(live: Live, canvas: &mut Canvas, area: Rect) {
-    let Live { world, view, field } = live;
+pub(super) fn draw(game: GameContext, canvas: &mut Canvas, area: Rect) {
+    let GameContext { state, view, field } = game;
     let [body, message] = chrome::page(area);
     let left = canvas.heading(body, &view.headline());
-    let roster = Roster { view, board: field.board.as_ref(), to_move: None, live: Some(world) };
+    let roster = Roster { view, board: field.board.as_ref(), to_move: None, state: Some(state) };
     let rest = roster.draw(canvas, Rect { width: left.width.min(50), ..left });
     let mut left = Rect { width: body.width, ..rest };
     if let Some(settings) = offers::settings(view) {
@@ -109,13 +109,13 @@ pub(super) fn draw(live: Live, canvas: &mut Canvas, area: Rect) {
         left = canvas.heading(left, "At the door");
         for waiting in &view.waiting {
             if view.hosting {
-                canvas.target(Rect { height: left.height.min(1), ..left }, admit(live, waiting));
+                canvas.target(Rect { height: left.height.min(1), ..left }, admit(game, waiting));
             }
             left = canvas.lines(left, [Line::styled(described(waiting), theme::ACCENT)]);
         }
         left = canvas.skip(left);
     }
-    let offered = world.tickets.get(&view.id).filter(|_| view.position.status == Status::Open);
+    let offered = state.tickets.get(&view.id).filter(|_| view.position.status == Status::Open);
     if let Some(offered) = offered {
         left = canvas.heading(left, "Ticket");
         // It runs from edge to edge, so that selecting it picks up no margins.
@@ -137,7 +137,7 @@ pub(super) fn draw(live: Live, canvas: &mut Canvas, area: Rect) {
         );
     }
     let left = canvas.skip(left);
-    chat::draw(live, canvas, left);
+    chat::draw(game, canvas, left);
     let words = match view.position.status {
         Status::Open if view.hosting && !view.waiting.is_empty() => {
             "Someone is at the door. Press a to answer."
@@ -149,5 +149,5 @@ pub(super) fn draw(live: Live, canvas: &mut Canvas, area: Rect) {
         Status::Open => "The board appears here as soon as the game begins.",
         _ => "",
     };
-    chrome::message(canvas, message, world, words, theme::PLAIN);
+    chrome::message(canvas, message, state, words, theme::PLAIN);
 }

@@ -11,7 +11,7 @@ use crate::action::{Action, Request};
 use crate::canvas::{Canvas, heading};
 use crate::dialog::Prompt;
 use crate::keys::{self, Binding, bind};
-use crate::world::{News, World};
+use crate::state::{DaemonState, Update};
 use crate::{chrome, offers, text, theme};
 use rows::Row;
 
@@ -73,16 +73,16 @@ fn emblem(canvas: &mut Canvas, area: Rect) {
 }
 
 impl Screen for Home {
-    fn title(&self, world: &World) -> String {
-        world.name.as_ref().map_or("Home".to_owned(), |name| format!("Home · {name}"))
+    fn title(&self, state: &DaemonState) -> String {
+        state.name.as_ref().map_or("Home".to_owned(), |name| format!("Home · {name}"))
     }
 
-    fn keys(&self, world: &World) -> Vec<Binding> {
-        let rows = rows::all(world);
+    fn keys(&self, state: &DaemonState) -> Vec<Binding> {
+        let rows = rows::all(state);
         let mut keys = vec![keys::up_down("choose", Command::Step)];
         keys.extend(rows.get(self.selected(&rows)).map(|row| row.keys()).unwrap_or_default());
         let rename = Prompt::new("Your name:", |name| {
-            Request::new(call::SetName { name }, |status| News::Name(status.name).into()).into()
+            Request::new(call::SetName { name }, |status| Update::Name(status.name).into()).into()
         });
         keys.extend([
             bind('n', "new game", Route::NewGame),
@@ -93,10 +93,10 @@ impl Screen for Home {
         keys
     }
 
-    fn draw(&self, world: &World, canvas: &mut Canvas, area: Rect) {
+    fn draw(&self, state: &DaemonState, canvas: &mut Canvas, area: Rect) {
         let [body, message] = chrome::page(area);
         let body = Rect { height: body.height - 1, ..body };
-        let rows = rows::all(world);
+        let rows = rows::all(state);
         let selected = self.selected(&rows);
         let mut lines: Vec<Item> = Vec::new();
         for (index, row) in rows.iter().enumerate() {
@@ -128,11 +128,11 @@ impl Screen for Home {
         let used = (lines.len() + 1).min(body.height.into()) as u16;
         emblem(canvas, Rect { y: body.y + used, height: body.height - used, ..body });
         let detail = rows.get(selected).map_or("", |row| &row.detail);
-        chrome::message(canvas, message, world, detail, theme::PLAIN);
+        chrome::message(canvas, message, state, detail, theme::PLAIN);
     }
 
-    fn act(&mut self, world: &World, action: Action) -> Action {
-        let rows = rows::all(world);
+    fn act(&mut self, state: &DaemonState, action: Action) -> Action {
+        let rows = rows::all(state);
         self.index = match action {
             Action::Screen(Command::Step(by)) => {
                 text::stepped(self.selected(&rows), by, rows.len())
@@ -147,10 +147,15 @@ impl Screen for Home {
 
     fn needs(&self) -> Action {
         Action::All(vec![
-            Action::fetch(call::Status {}, |status| News::Name(status.name)),
-            Action::fetch(call::Games {}, News::Games),
-            Action::fetch(call::Challenges {}, News::Challenges),
-            Action::fetch(call::Lobby {}, News::Lobby),
+            Action::fetch(call::Status {}, |status| Update::Name(status.name)),
+            Action::fetch(call::Games {}, Update::Games),
+        ])
+    }
+
+    fn listings(&self) -> Action {
+        Action::All(vec![
+            Action::fetch(call::Challenges {}, Update::Challenges),
+            Action::fetch(call::Lobby {}, Update::Lobby),
         ])
     }
 }

@@ -10,7 +10,7 @@ use crate::dialog::Dialog;
 use crate::keys::{Binding, bind, enter};
 use crate::offers;
 use crate::screens::Route;
-use crate::world::{News, World};
+use crate::state::{DaemonState, Update};
 
 pub(super) struct Row<'a> {
     pub(super) section: &'static str,
@@ -35,32 +35,32 @@ enum Subject<'a> {
     Nothing,
 }
 
-pub(super) fn all(world: &World) -> Vec<Row<'_>> {
+pub(super) fn all(state: &DaemonState) -> Vec<Row<'_>> {
     let is_live = |brief: &&GameBrief| {
         !brief.archived && matches!(brief.status, Status::Open | Status::Playing)
     };
-    let quiet = || world.briefs.iter().filter(|brief| brief.archived || !brief.waiting_on_me);
+    let quiet = || state.briefs.iter().filter(|brief| brief.archived || !brief.waiting_on_me);
     let mut rows: Vec<_> =
-        world.waiting().map(|brief| game("Waiting on you", brief, world)).collect();
+        state.waiting().map(|brief| game("Waiting on you", brief, state)).collect();
     let challenge =
         |listed| offer("Challenges", listed, "Challenges you", Subject::Challenge(listed));
-    rows.extend(world.challenges.iter().map(challenge));
-    rows.extend(quiet().filter(is_live).map(|brief| game("Your games", brief, world)));
+    rows.extend(state.challenges.iter().map(challenge));
+    rows.extend(quiet().filter(is_live).map(|brief| game("Your games", brief, state)));
     rows.append(&mut starts());
 
-    let is_new = |listed: &&OpenGame| world.briefs.iter().all(|brief| brief.id != listed.id);
+    let is_new = |listed: &&OpenGame| state.briefs.iter().all(|brief| brief.id != listed.id);
     let before = rows.len();
-    rows.extend(world.lobby.iter().filter(is_new).map(|listed| {
+    rows.extend(state.lobby.iter().filter(is_new).map(|listed| {
         let door = if listed.public { "open" } else { "private" };
-        let state = format!("{} of {} seats free, {door}", listed.free, listed.players);
-        offer("Lobby", listed, &state, Subject::Listing(listed))
+        let standing = format!("{} of {} seats free, {door}", listed.free, listed.players);
+        offer("Lobby", listed, &standing, Subject::Listing(listed))
     }));
     if rows.len() == before {
         let detail =
             "Games offered on your network, or on a hub that you use, appear here by themselves.";
         rows.push(label("Lobby", "No open games nearby", detail, Subject::Nothing));
     }
-    rows.extend(quiet().filter(|brief| !is_live(brief)).map(|brief| game("History", brief, world)));
+    rows.extend(quiet().filter(|brief| !is_live(brief)).map(|brief| game("History", brief, state)));
     rows
 }
 
@@ -95,8 +95,8 @@ fn label<'a>(section: &'static str, text: &str, detail: &str, subject: Subject<'
     Row { section, key, columns, detail: detail.to_owned(), is_urgent: false, subject }
 }
 
-fn game<'a>(section: &'static str, brief: &'a GameBrief, world: &World) -> Row<'a> {
-    let state = if brief.archived { "Put away.".to_owned() } else { brief.headline.clone() };
+fn game<'a>(section: &'static str, brief: &'a GameBrief, state: &DaemonState) -> Row<'a> {
+    let standing = if brief.archived { "Put away.".to_owned() } else { brief.headline.clone() };
     let note = brief.label.as_ref().map(|label| format!(" {label}")).unwrap_or_default();
     Row {
         section,
@@ -105,8 +105,8 @@ fn game<'a>(section: &'static str, brief: &'a GameBrief, world: &World) -> Row<'
         columns: vec![
             titled(brief.game.as_str()).to_owned(),
             brief.names(),
-            state,
-            age(world.now.wall - brief.updated_ms),
+            standing,
+            age(state.now.wall - brief.updated_ms),
         ],
         is_urgent: brief.waiting_on_me && !brief.archived,
         subject: Subject::Game(brief),
@@ -116,7 +116,7 @@ fn game<'a>(section: &'static str, brief: &'a GameBrief, world: &World) -> Row<'
 fn offer<'a>(
     section: &'static str,
     listed: &OpenGame,
-    state: &str,
+    standing: &str,
     subject: Subject<'a>,
 ) -> Row<'a> {
     let host = format!("{} #{}", listed.name, listed.host.fingerprint());
@@ -126,7 +126,7 @@ fn offer<'a>(
         columns: vec![
             titled(listed.game.as_str()).to_owned(),
             host,
-            state.to_owned(),
+            standing.to_owned(),
             String::new(),
         ],
         detail: listed.describe(),
@@ -193,7 +193,7 @@ fn game_keys(brief: &GameBrief) -> Vec<Binding> {
         let watch_only = brief.status == Status::Playing;
         keys.push(bind('c', "copy ticket", offers::copy_ticket(brief.id, watch_only)));
         let archive = Request::new(call::Archive { id, undo: brief.archived }, |_| {
-            Action::fetch(call::Games {}, News::Games)
+            Action::fetch(call::Games {}, Update::Games)
         });
         keys.push(bind('x', if brief.archived { "bring back" } else { "put away" }, archive));
     }
