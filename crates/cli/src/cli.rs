@@ -7,6 +7,7 @@ use clap::builder::StyledStr;
 use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::{Command, GROUPS};
+use crate::paths;
 use crate::screen::Screen;
 
 const EXAMPLES: &str = "\
@@ -36,7 +37,7 @@ pub(crate) struct Cli {
 }
 
 pub(crate) fn parse(words: &[OsString]) -> Result<Cli, clap::Error> {
-    let command = Cli::command();
+    let command = paths::expanding_tildes(Cli::command());
     let template = front_page(&command);
     Cli::from_arg_matches(&command.help_template(template).try_get_matches_from(words)?)
 }

@@ -1,9 +1,26 @@
 //! Paths as people type them.
 
-use std::path::Path;
+use std::any::TypeId;
+use std::path::{Path, PathBuf};
+
+use benben_platform::path::expand_tilde;
+use clap::builder::{PathBufValueParser, TypedValueParser};
 
 use crate::files;
 use crate::output::Output;
+
+/// Has every path argument of a command, at any depth, read a leading `~`. No shell does that in
+/// `--output=~/game.json`, and none on Windows does it at all.
+pub(crate) fn expanding_tildes(command: clap::Command) -> clap::Command {
+    let expanding = |arg: clap::Arg| {
+        if arg.get_value_parser().type_id() == TypeId::of::<PathBuf>() {
+            arg.value_parser(PathBufValueParser::new().map(expand_tilde))
+        } else {
+            arg
+        }
+    };
+    command.mut_args(expanding).mut_subcommands(expanding_tildes)
+}
 
 /// Warns that other programs will take a file for what its name says, which it is not.
 ///

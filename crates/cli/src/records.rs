@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use benben_api::{Code, Failure, read_text};
+use benben_platform::path::expand_tilde;
 use benben_protocol::record::{self, Cause, Signatures};
 use benben_protocol::{Ledger, limits};
 use walkdir::{DirEntry, WalkDir};
@@ -60,11 +61,11 @@ impl GameOrFile {
     /// The game in the record, if a file was named.
     pub(crate) fn record(&self) -> Result<Option<Ledger>, Failure> {
         let Some(word) = self.id.as_deref() else { return Ok(None) };
-        let path = Path::new(word);
+        let path = expand_tilde(word);
         if looks_like_id(word) || !(word.contains(['.', '/', '\\', '-']) || path.is_file()) {
             return Ok(None);
         }
-        let ledger = Source::at(path).ledger(Signatures::All).map_err(|failure| {
+        let ledger = Source::at(&path).ledger(Signatures::All).map_err(|failure| {
             // A file that cannot be read is named already.
             if failure.code == Code::BAD_FILE { failure } else { failure.about(word) }
         })?;

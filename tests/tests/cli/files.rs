@@ -57,3 +57,30 @@ fn the_summary_has_a_byte_order_mark_only_on_request() {
     assert!(read("plain.csv").starts_with("file,"));
     assert_eq!(read("marked.csv"), format!("\u{feff}{}", read("plain.csv")));
 }
+
+#[test]
+fn a_leading_tilde_is_the_home_directory_in_every_kind_of_path() {
+    let ann = Player::new("Ann");
+    hot_seat(&ann, &["gnaqush"], 1);
+    let user = ann.file("user");
+    write(&user.join("board.sgf"), "(;B[pd])");
+    write(&user.join("ticket"), text(&ok(&ann, "ticket")["watch_ticket"]));
+    for line in [
+        "export --output=~/game.json",
+        "export ~/game.json --format text -o ~/moves.txt",
+        "replay gnaqush --moves=~/moves.txt --svg=~/board.svg",
+        "verify ~/game.json --csv=~/sheet.csv --merge=~/merged",
+        "import ~/merged",
+        "life ~/board.sgf",
+        "watch ~/ticket",
+        "key export --output=~/secret",
+        "backup ~/backup.tar",
+    ] {
+        let output = ann.command().env("HOME", &user).args(line.split(' ')).output().unwrap();
+        assert!(output.status.success(), "{line}: {output:?}");
+    }
+    for name in ["board.svg", "sheet.csv", "secret", "backup.tar"] {
+        assert!(user.join(name).is_file(), "{name}");
+    }
+    assert!(!ann.file("~").exists());
+}

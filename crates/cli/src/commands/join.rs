@@ -1,8 +1,7 @@
 //! `benben join`
 
-use std::path::Path;
-
 use benben_api::{Code, Failure, GameView, call, read_text};
+use benben_platform::path::expand_tilde;
 use benben_protocol::limits;
 
 use crate::args::looks_like_id;
@@ -53,7 +52,7 @@ impl Invitation {
     /// A ticket that mail has wrapped arrives as several words.
     pub(super) fn read(&self) -> Result<String, Failure> {
         let text = self.words.join(" ");
-        let path = Path::new(&text);
+        let path = &expand_tilde(&text);
         if files::is_stdio(path) || (path.is_file() && !looks_like_id(&text)) {
             return Ok(read_text(path, limits::TICKET_BYTES as u64)?);
         }

@@ -9,6 +9,7 @@ use std::time::Duration;
 use benben_api::PositionView;
 use benben_bots::Decision;
 use benben_bots::arena::Turn;
+use benben_platform::path::expand_tilde;
 use benben_rules::{Seat, Setup};
 use serde::Serialize;
 
@@ -36,8 +37,9 @@ struct Question<'a> {
 
 impl Outsider {
     pub(super) fn start(program: &str, args: &[String]) -> Result<Self, String> {
-        let spawned =
-            Command::new(program).args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
+        let mut command = Command::new(expand_tilde(program));
+        command.args(args.iter().map(expand_tilde));
+        let spawned = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn();
         let mut child = spawned.map_err(|error| {
             format!("it is neither a level (random, easy, normal, hard) nor a program that starts: {error}")
         })?;
