@@ -5,9 +5,8 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use benben_api::{Client, Code, Failure, GameView, Home, call};
+use benben_platform::terminal;
 use ratatui::crossterm::event::{self, Event, MouseEventKind};
-use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM};
-use signal_hook::iterator::Signals;
 
 use crate::action::{Action, Effect};
 use crate::app::App;
@@ -42,7 +41,7 @@ pub fn run(
     let app = first_screen(start, look, &launch)?;
     let (inbox, inputs) = Inbox::new();
     let mut daemon = DaemonConnection::new(home, Box::new(launch), inbox.clone());
-    let shown = watch_signals(&inbox).and_then(|()| {
+    let shown = watch_system(inbox.clone()).and_then(|()| {
         let console = Console::open(look)?;
         // Resizes are heard only from the first look at the input, so that precedes the first frame.
         event::poll(Duration::ZERO)?;
@@ -82,12 +81,14 @@ fn first_screen(
     })
 }
 
-fn watch_signals(inbox: &Inbox) -> io::Result<()> {
-    let mut signals = Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM])?;
-    inbox.spawn(move |inbox| {
-        signals.forever().all(|_| inbox.act(Effect::Quit));
-    });
-    Ok(())
+fn watch_system(inbox: Inbox) -> io::Result<()> {
+    terminal::watch(move |event| {
+        inbox.act(match event {
+            terminal::Event::Quit => Effect::Quit,
+            terminal::Event::Suspend => Effect::Suspend,
+            terminal::Event::Continue => Effect::Repaint,
+        });
+    })
 }
 
 fn read_terminal(inbox: &Inbox) {

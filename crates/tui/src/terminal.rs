@@ -1,6 +1,7 @@
 //! Taking the terminal, and giving it back however the program ends.
 
 use std::io::{self, BufWriter, Stdout, Write};
+use std::mem::ManuallyDrop;
 use std::process::{Command, Stdio};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -14,19 +15,19 @@ use ratatui::crossterm::terminal::{
 };
 use ratatui::crossterm::{cursor, execute};
 use ratatui::{Frame, Terminal};
-use signal_hook::consts::SIGTSTP;
-use signal_hook::low_level::raise;
 
 use crate::Look;
 
 /// Programs that reach the clipboard where the terminal will not, such as in macOS's own.
-const COPIERS: [&[&str]; 3] = [&["pbcopy"], &["wl-copy"], &["xclip", "-selection", "clipboard"]];
+const COPIERS: [&[&str]; 4] =
+    [&["pbcopy"], &["clip.exe"], &["wl-copy"], &["xclip", "-selection", "clipboard"]];
 
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
 
 /// The terminal, until this is dropped.
 pub(crate) struct Console {
-    terminal: Terminal<CrosstermBackend<BufWriter<Stdout>>>,
+    /// Never dropped: that shows the cursor, and panics in reporting a terminal that is gone.
+    terminal: ManuallyDrop<Terminal<CrosstermBackend<BufWriter<Stdout>>>>,
     look: Look,
 }
 
@@ -41,7 +42,7 @@ impl Console {
             }));
         });
         let terminal = Terminal::new(CrosstermBackend::new(BufWriter::new(io::stdout())))?;
-        let mut console = Self { terminal, look };
+        let mut console = Self { terminal: ManuallyDrop::new(terminal), look };
         console.take()?;
         Ok(console)
     }
@@ -49,8 +50,12 @@ impl Console {
     /// Takes the terminal, again if need be, and has the next frame drawn in full.
     pub(crate) fn take(&mut self) -> io::Result<()> {
         IS_TAKEN.store(true, Ordering::SeqCst);
+        // A shell resets the modes of a job that stops, and crossterm would believe them still set.
+        disable_raw_mode()?;
         enable_raw_mode()?;
-        execute!(io::stdout(), EnterAlternateScreen, EnableBracketedPaste)?;
+        execute!(io::stdout(), EnterAlternateScreen)?;
+        // An old Windows console has no such mode. What is pasted there arrives as keys.
+        let _ = execute!(io::stdout(), EnableBracketedPaste);
         if self.look.mouse {
             execute!(io::stdout(), EnableMouseCapture)?;
         }
@@ -71,8 +76,11 @@ impl Console {
 
     /// Stops the process, as Ctrl-Z does in a shell, and returns when it is continued.
     pub(crate) fn suspend(&mut self) -> io::Result<()> {
+        if !benben_platform::terminal::CAN_SUSPEND {
+            return Ok(());
+        }
         restore();
-        raise(SIGTSTP)?;
+        benben_platform::terminal::suspend()?;
         self.take()
     }
 
@@ -102,14 +110,10 @@ impl Drop for Console {
 
 fn restore() {
     if IS_TAKEN.swap(false, Ordering::SeqCst) {
-        // The terminal may have hung up, and then there is nobody to tell.
-        let _ = execute!(
-            io::stdout(),
-            DisableMouseCapture,
-            DisableBracketedPaste,
-            LeaveAlternateScreen,
-            cursor::Show
-        );
+        // The terminal may lack a mode or have hung up, and the rest must still be tried.
+        let _ = execute!(io::stdout(), DisableMouseCapture);
+        let _ = execute!(io::stdout(), DisableBracketedPaste);
+        let _ = execute!(io::stdout(), LeaveAlternateScreen, cursor::Show);
         let _ = disable_raw_mode();
     }
 }

@@ -8,5 +8,6 @@
 
 mod games;
 mod hands;
+mod job_control;
 mod pty;
 mod recovery;
