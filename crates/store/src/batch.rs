@@ -7,7 +7,7 @@ use benben_protocol::entry::Verified;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(u8)]
 #[non_exhaustive]
-pub enum Shelf {
+pub enum Keyspace {
     /// The notes of each game that the daemon follows.
     Live = 1,
     /// The notes and summary of each other game.
@@ -24,7 +24,7 @@ pub enum Shelf {
     Settings = 7,
 }
 
-/// One change. A `key` starts with its shelf's number.
+/// One change. A `key` starts with its keyspace's number.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Change<'a> {
     Entry { game: &'a [u8], bytes: &'a [u8] },
@@ -45,13 +45,13 @@ impl Batch {
     }
 
     /// Sets a value.
-    pub fn put(&mut self, shelf: Shelf, key: &[u8], value: &[u8]) {
-        self.push(Change::Put { key: &shelf.key(key), value });
+    pub fn put(&mut self, keyspace: Keyspace, key: &[u8], value: &[u8]) {
+        self.push(Change::Put { key: &keyspace.key(key), value });
     }
 
     /// Removes a value.
-    pub fn delete(&mut self, shelf: Shelf, key: &[u8]) {
-        self.push(Change::Delete { key: &shelf.key(key) });
+    pub fn delete(&mut self, keyspace: Keyspace, key: &[u8]) {
+        self.push(Change::Delete { key: &keyspace.key(key) });
     }
 
     /// Removes all of a game's entries.
@@ -83,7 +83,7 @@ impl Batch {
     }
 }
 
-impl Shelf {
+impl Keyspace {
     pub(crate) fn key(self, key: &[u8]) -> Vec<u8> {
         [&[self as u8], key].concat()
     }

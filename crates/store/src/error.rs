@@ -14,14 +14,26 @@ pub enum StoreError {
     Newer(PathBuf),
     #[error("the index cannot be used or rebuilt ({0}); check the disk for space and errors")]
     Index(String),
-    #[error("this is not a whole Benben key; copy it again, or restore it from a backup")]
+    #[error(
+        "this is not a whole Benben key, which is one line as `benben key export` gives it; copy \
+         it again, or restore it from a backup"
+    )]
     BadKey,
     #[error(
         "the key in {0} is damaged; bring it back with `benben key import` or `benben restore`"
     )]
     DamagedKey(PathBuf),
-    #[error("{0} is not a whole Benben backup")]
+    #[error(
+        "{0} is not a whole Benben backup, which is a plain tar file as `benben backup` writes \
+         it; copy it again, or unpack it first if it was compressed"
+    )]
     BadBackup(PathBuf),
+    #[error("the journal {0} is missing or damaged; `benben check` repairs it as far as it can")]
+    DamagedJournal(PathBuf),
+    #[error("the store is being checked already; try again when that is done")]
+    Busy,
+    #[error("interrupted, so nothing was written")]
+    Interrupted,
 }
 
 /// Names the file in an I/O error.

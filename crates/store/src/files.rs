@@ -4,45 +4,60 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use tempfile::NamedTempFile;
+use benben_platform::file;
 
 use crate::StoreError;
 use crate::error::At;
 
-fn parent(path: &Path) -> &Path {
-    path.parent().filter(|dir| !dir.as_os_str().is_empty()).unwrap_or(Path::new("."))
-}
-
 /// Replaces a file, durably, with one that only its owner can read.
 pub fn write_privately(path: &Path, bytes: &[u8]) -> Result<(), StoreError> {
-    replace(path, |file| file.write_all(bytes))
+    replace(path, |file| file.write_all(bytes).at(path))
 }
 
 pub(crate) fn replace(
     path: &Path,
-    fill: impl FnOnce(&mut File) -> io::Result<()>,
+    fill: impl FnOnce(&mut File) -> Result<(), StoreError>,
 ) -> Result<(), StoreError> {
-    let mut file = NamedTempFile::new_in(parent(path))
-        // Its own message would name the temporary file, which nobody asked for.
-        .map_err(|error| io::Error::from(error.kind()))
-        .at(path)?;
-    fill(file.as_file_mut()).and_then(|()| file.as_file().sync_all()).at(path)?;
-    file.persist(path).map_err(|failure| failure.error).at(path)?;
-    File::open(parent(path)).and_then(|dir| dir.sync_all()).at(path)
+    file::replace(path, |file| fill(file).map_err(io::Error::other)).or_else(|error| {
+        match error.downcast() {
+            Ok(from_fill) => Err(from_fill),
+            Err(error) => Err(error).at(path),
+        }
+    })
 }
 
-/// A name beside `path` that nothing has yet, such as `index.damaged-2`.
-pub(crate) fn spare_name(path: &Path, reason: &str) -> PathBuf {
-    let names = (1_u32..).map(|number| path.with_extension(format!("{reason}-{number}")));
-    names.into_iter().find(|name| !name.exists()).unwrap_or_default()
+/// Removes a file or a directory, if it exists.
+pub(crate) fn remove(path: &Path) -> Result<(), StoreError> {
+    let removed = if path.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
+    match removed {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
+        removed => removed.at(path),
+    }
 }
 
-/// Moves a file or directory out of the way, if it exists. Nothing is ever deleted.
+/// Moves a file or directory out of the way, if it exists, and says where it went.
 pub(crate) fn set_aside(path: &Path, reason: &str) -> Result<Option<PathBuf>, StoreError> {
     if !path.exists() {
         return Ok(None);
     }
     let aside = spare_name(path, reason);
-    fs::rename(path, &aside).at(path)?;
+    file::rename(path, &aside).at(path)?;
     Ok(Some(aside))
+}
+
+/// Keeps a copy of a file that is about to be replaced, if it exists, and says where.
+pub(crate) fn copy_aside(path: &Path, reason: &str) -> Result<Option<PathBuf>, StoreError> {
+    if !path.exists() {
+        return Ok(None);
+    }
+    let mut original = File::open(path).at(path)?;
+    let aside = spare_name(path, reason);
+    replace(&aside, |copy| io::copy(&mut original, copy).map(drop).at(&aside))?;
+    Ok(Some(aside))
+}
+
+/// A name beside `path` that nothing has yet, such as `index.damaged-2`.
+fn spare_name(path: &Path, reason: &str) -> PathBuf {
+    let mut names = (1_u32..).map(|number| path.with_extension(format!("{reason}-{number}")));
+    names.find(|name| !name.exists()).unwrap_or_default()
 }

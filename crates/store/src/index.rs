@@ -6,18 +6,19 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 
 use crate::batch::{self, Change};
-use crate::journal::FIRST_FRAME;
+use crate::journal::{FIRST_FRAME, Frames};
+use crate::lookup::Contents;
 use crate::{Batch, Item, StoreError};
 
-/// Sorts before every shelf.
+/// Sorts before every keyspace.
 const APPLIED: &[u8] = &[0];
-/// Sorts after every shelf. The game and the offset of the frame follow it.
+/// Sorts after every keyspace. The game and the offset of the frame follow it.
 const ENTRIES: u8 = 0xe0;
 const CACHE_BYTES: u64 = 2 * 1024 * 1024;
 const NO_ROOM: [ErrorKind; 3] = [StorageFull, QuotaExceeded, FileTooLarge];
 
 #[derive(Debug)]
-pub(crate) enum Fault {
+pub(crate) enum IndexError {
     /// sled failed, panicked or lost something.
     Damaged(String),
     /// The disk has no room for it.
@@ -25,29 +26,29 @@ pub(crate) enum Fault {
     Other(StoreError),
 }
 
-use Fault::Damaged;
+use IndexError::Damaged;
 
-impl From<StoreError> for Fault {
+impl From<StoreError> for IndexError {
     fn from(error: StoreError) -> Self {
         Self::Other(error)
     }
 }
 
-impl From<Fault> for StoreError {
-    fn from(fault: Fault) -> Self {
-        match fault {
+impl From<IndexError> for StoreError {
+    fn from(error: IndexError) -> Self {
+        match error {
             Damaged(cause) => Self::Index(cause),
-            Fault::Full => Self::Index("the disk is full".to_owned()),
-            Fault::Other(error) => error,
+            IndexError::Full => Self::Index("the disk is full".to_owned()),
+            IndexError::Other(error) => error,
         }
     }
 }
 
-fn guarded<T>(work: impl FnOnce() -> sled::Result<T>) -> Result<T, Fault> {
+fn guarded<T>(work: impl FnOnce() -> sled::Result<T>) -> Result<T, IndexError> {
     let outcome =
         catch_unwind(AssertUnwindSafe(work)).map_err(|_| Damaged("sled panicked".to_owned()))?;
     outcome.map_err(|error| match error {
-        sled::Error::Io(error) if NO_ROOM.contains(&error.kind()) => Fault::Full,
+        sled::Error::Io(error) if NO_ROOM.contains(&error.kind()) => IndexError::Full,
         error => Damaged(error.to_string()),
     })
 }
@@ -56,32 +57,33 @@ fn game_prefix(game: &[u8]) -> Vec<u8> {
     [&[ENTRIES], game].concat()
 }
 
-#[derive(Debug)]
+/// A clone is another handle on the same database.
+#[derive(Clone, Debug)]
 pub(crate) struct Index(Option<sled::Db>);
 
 impl Index {
     /// An index whose every use fails.
     pub(crate) const CLOSED: Self = Self(None);
 
-    pub(crate) fn open(path: &Path) -> Result<Self, Fault> {
+    pub(crate) fn open(path: &Path) -> Result<Self, IndexError> {
         let config =
             sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
         guarded(|| config.open()).map(|db| Self(Some(db)))
     }
 
-    fn with<T>(&self, work: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Result<T, Fault> {
+    fn with<T>(&self, work: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Result<T, IndexError> {
         let db = self.0.as_ref().ok_or_else(|| Damaged("it is closed".to_owned()))?;
         guarded(|| work(db))
     }
 
     /// The offset in the journal up to which every frame has been applied.
-    pub(crate) fn applied(&self) -> Result<u64, Fault> {
+    pub(crate) fn applied(&self) -> Result<u64, IndexError> {
         let bytes = self.get(APPLIED)?.and_then(|bytes| bytes.try_into().ok());
         Ok(bytes.map_or(FIRST_FRAME, u64::from_le_bytes))
     }
 
     /// Applies the frame between two offsets, whole or not at all.
-    pub(crate) fn apply(&self, start: u64, end: u64, payload: &[u8]) -> Result<(), Fault> {
+    pub(crate) fn apply(&self, start: u64, end: u64, payload: &[u8]) -> Result<(), IndexError> {
         self.with(|db| {
             let mut update = sled::Batch::default();
             let mut chunks = BTreeMap::<&[u8], Vec<u8>>::new();
@@ -119,35 +121,27 @@ impl Index {
         })
     }
 
-    pub(crate) fn get(&self, key: &[u8]) -> Result<Option<Vec<u8>>, Fault> {
-        self.with(|db| Ok(db.get(key)?.map(|value| value.to_vec())))
-    }
-
-    pub(crate) fn scan(&self, prefix: &[u8]) -> Result<Vec<Item>, Fault> {
-        self.with(|db| {
-            db.scan_prefix(prefix)
-                .map(|item| item.map(|(key, value)| (key.to_vec(), value.to_vec())))
-                .collect()
-        })
-    }
-
-    pub(crate) fn entries(&self, game: &[u8]) -> Result<Vec<u8>, Fault> {
-        Ok(self.scan(&game_prefix(game))?.into_iter().flat_map(|(_, chunk)| chunk).collect())
+    /// Applies the frames that it lacks.
+    pub(crate) fn replay(&self, frames: &Frames) -> Result<(), IndexError> {
+        frames.read(self.applied()?, |start, end, payload| self.apply(start, end, payload))?;
+        Ok(())
     }
 
     /// Gives all the contents to `visit`, as payloads that would make them again.
     pub(crate) fn dump(
         &self,
         mut visit: impl FnMut(&[u8]) -> std::io::Result<()>,
-    ) -> Result<(), Fault> {
+    ) -> Result<(), IndexError> {
         self.with(|db| {
             for item in db.iter() {
-                let ((key, value), mut batch) = (item?, Batch::default());
+                let (key, value) = item?;
+                let mut batch = Batch::default();
                 match &key[..] {
                     APPLIED => continue,
                     [ENTRIES, game @ .., _, _, _, _, _, _, _, _] => {
-                        batch::fields(&value)
-                            .for_each(|bytes| batch.push(Change::Entry { game, bytes }));
+                        for bytes in batch::fields(&value) {
+                            batch.push(Change::Entry { game, bytes });
+                        }
                     }
                     key => batch.push(Change::Put { key, value: &value }),
                 }
@@ -157,8 +151,26 @@ impl Index {
         })
     }
 
-    pub(crate) fn flush(&self) -> Result<(), Fault> {
+    pub(crate) fn flush(&self) -> Result<(), IndexError> {
         self.with(|db| db.flush().map(drop))
+    }
+}
+
+impl Contents for Index {
+    fn get(&self, key: &[u8]) -> Result<Option<Vec<u8>>, IndexError> {
+        self.with(|db| Ok(db.get(key)?.map(|value| value.to_vec())))
+    }
+
+    fn scan(&self, prefix: &[u8]) -> Result<Vec<Item>, IndexError> {
+        self.with(|db| {
+            db.scan_prefix(prefix)
+                .map(|item| item.map(|(key, value)| (key.to_vec(), value.to_vec())))
+                .collect()
+        })
+    }
+
+    fn entries(&self, game: &[u8]) -> Result<Vec<u8>, IndexError> {
+        Ok(self.scan(&game_prefix(game))?.into_iter().flat_map(|(_, chunk)| chunk).collect())
     }
 }
 
@@ -169,32 +181,5 @@ impl Drop for Index {
             drop(db);
             Ok(())
         });
-    }
-}
-
-/// A checksum of each value and each game, for comparing the index with the journal.
-#[derive(Debug, Default, PartialEq, Eq)]
-pub(crate) struct Tally(BTreeMap<Vec<u8>, u64>);
-
-impl Tally {
-    pub(crate) fn add(&mut self, payload: &[u8]) {
-        let sum = |bytes: &[u8]| u64::from(crc32fast::hash(bytes)) + ((bytes.len() as u64) << 32);
-        for change in batch::changes(payload) {
-            match change {
-                Change::Entry { game, bytes } => {
-                    let total = self.0.entry(game_prefix(game)).or_default();
-                    *total = total.wrapping_add(sum(bytes));
-                }
-                Change::Put { key, value } => drop(self.0.insert(key.to_vec(), sum(value))),
-                Change::Delete { key } => drop(self.0.remove(key)),
-                Change::Forget { game } => drop(self.0.remove(&game_prefix(game))),
-                Change::Pack { .. } => {}
-            }
-        }
-    }
-
-    /// Roughly how many bytes the contents take.
-    pub(crate) fn bytes(&self) -> u64 {
-        self.0.values().map(|sum| sum >> 32).sum()
     }
 }

@@ -1,16 +1,15 @@
 //! The key file.
 
-use std::fs::{self, Permissions};
-use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::{fs, io};
 
+use benben_platform::private;
 use benben_protocol::Identity;
 use data_encoding::HEXLOWER;
 use zeroize::Zeroizing;
 
 use crate::error::At;
-use crate::{StoreError, files};
+use crate::{StoreError, files, magic};
 
 /// The label of the format, less the punctuation that mail may change.
 const LABEL: &str = "benbensecretkeyv1";
@@ -24,7 +23,8 @@ fn checksum(secret: &[u8]) -> String {
 pub fn to_text(identity: &Identity) -> Zeroizing<String> {
     let secret = identity.secret_bytes();
     Zeroizing::new(format!(
-        "benben-secret-key-v1:{}:{}\n",
+        "{}1:{}:{}\n",
+        magic::KEY,
         HEXLOWER.encode(&*secret),
         checksum(&*secret)
     ))
@@ -49,9 +49,7 @@ pub fn load(path: &Path) -> Result<Option<Identity>, StoreError> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         read => Zeroizing::new(read.at(path)?),
     };
-    if fs::metadata(path).at(path)?.permissions().mode() & 0o077 != 0 {
-        fs::set_permissions(path, Permissions::from_mode(0o600)).at(path)?;
-    }
+    private::restrict(path).at(path)?;
     from_text(&String::from_utf8_lossy(&bytes))
         .map(Some)
         .map_err(|_| StoreError::DamagedKey(path.to_owned()))
@@ -71,12 +69,17 @@ pub fn load_or_create(path: &Path) -> Result<Identity, StoreError> {
 
 /// Makes `identity` the key, and says where any other key went.
 pub fn install(path: &Path, identity: &Identity) -> Result<Option<PathBuf>, StoreError> {
-    if load(path).is_ok_and(|old| old.is_some_and(|old| old.key() == identity.key())) {
+    if is_in(path, identity) {
         return Ok(None);
     }
-    let aside = files::set_aside(path, "replaced")?;
+    // The old key is copied and not moved, since a home with no key would make itself a new one.
+    let aside = files::copy_aside(path, "replaced")?;
     files::write_privately(path, to_text(identity).as_bytes())?;
     Ok(aside)
+}
+
+pub(crate) fn is_in(path: &Path, identity: &Identity) -> bool {
+    matches!(load(path), Ok(Some(held)) if held.key() == identity.key())
 }
 
 #[cfg(test)]
