@@ -17,6 +17,7 @@ mod offline;
 mod prompts;
 mod records;
 mod release;
+mod replacing;
 mod service;
 mod support;
 mod verify;

@@ -1,8 +1,12 @@
 //! `benben backup`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use benben_api::{Code, Failure, Home};
+use benben_platform::signal::{self, Stop};
+use benben_store::Store;
 use benben_store::backup::{self, Places};
 use serde_json::json;
 
@@ -12,7 +16,8 @@ use crate::files::{self, store_failure};
 
 const EXAMPLES: &str = "\
 Examples:
-  benben backup benben-backup.tar";
+  benben backup benben-backup.tar
+  benben backup benben-backup.tar --moving    To play on from another computer";
 
 /// Write your key, games and config to one file, even while you play
 #[derive(Debug, clap::Args)]
@@ -23,6 +28,9 @@ pub(crate) struct Args {
     /// Overwrite the file if it exists
     #[arg(short, long)]
     yes: bool,
+    /// You are changing computers: sign nothing more here until another player has answered
+    #[arg(long)]
+    moving: bool,
 }
 
 impl Args {
@@ -32,15 +40,42 @@ impl Args {
             let message = format!("{} holds nothing to back up yet", home.dir().display());
             return Err(Failure::new(Code::NOT_FOUND, message).into());
         }
-        files::ensure_new(&self.file, self.yes)?;
-        backup::write(&places(&home), &self.file).map_err(store_failure)?;
-        context.out.result(&json!({ "file": self.file.to_string_lossy() }), |_| {
-            format!(
-                "Wrote {}. It holds your secret key, so keep it private.",
-                files::shown(&self.file)
-            )
-        })
+        files::check_secret_output(&home, &self.file, self.yes)?;
+        write(&home, &self.file)?;
+        super::key::mark_shared(context, &home);
+        let file = files::shown(&self.file);
+        let mut news = format!("Wrote {file}. It holds your secret key, so keep it private.");
+        if self.moving {
+            Store::doubt(&home.store_dir()).map_err(|error| {
+                let advice = "do not play here once you have restored it elsewhere";
+                Failure::new(Code::STORAGE, format!("wrote {file}, but {error}; {advice}"))
+            })?;
+            news.push_str(
+                "\nRun `benben restore` on the other computer. This one will ask the other \
+                 players before it signs in a game again.",
+            );
+        }
+        context.out.result(&json!({ "file": self.file.to_string_lossy() }), |_| news)
     }
+}
+
+/// Holds off a request to stop, such as Ctrl-C, until the unfinished file has been removed.
+fn write(home: &Home, file: &Path) -> Result<(), Failure> {
+    static REQUEST: OnceLock<Stop> = OnceLock::new();
+    static SHOULD_STOP: AtomicBool = AtomicBool::new(false);
+    // With no handler the backup still works, and an interruption is only less tidy.
+    let _ = signal::on_stop(|request| {
+        // A second request ends a write that hangs.
+        if REQUEST.set(request).is_err() {
+            request.exit();
+        }
+        SHOULD_STOP.store(true, Ordering::Relaxed);
+    });
+    let written = backup::write_unless(&places(home), file, &SHOULD_STOP);
+    if let Some(request) = REQUEST.get() {
+        request.exit();
+    }
+    written.map_err(store_failure)
 }
 
 pub(super) fn places(home: &Home) -> Places {

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use benben_api::{Code, Failure, read_text};
+use benben_api::{Code, Failure, Home, read_text};
 use benben_store::{Store, key, write_privately};
 use serde_json::json;
 
@@ -20,7 +20,8 @@ Examples:
 
 /// Export or import the secret key that makes you you
 ///
-/// Play from one computer at a time: two homes with one key can sign twice.
+/// Play from one computer at a time: two homes with one key can sign twice. To change computers,
+/// use `benben backup --moving`.
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -60,6 +61,10 @@ enum Action {
 
 fn export(context: &Context, output: Option<&Path>, overwrite: bool) -> Outcome {
     let home = context.home()?;
+    let output = output.filter(|path| !files::is_stdio(path));
+    if let Some(path) = output {
+        files::check_secret_output(&home, path, overwrite)?;
+    }
     let identity = match key::load(&home.key_file()).map_err(store_failure)? {
         Some(identity) => identity,
         None => {
@@ -68,17 +73,27 @@ fn export(context: &Context, output: Option<&Path>, overwrite: bool) -> Outcome 
         }
     };
     let (public, secret) = (identity.key(), key::to_text(&identity));
-    let Some(path) = output.filter(|path| !files::is_stdio(path)) else {
+    mark_shared(context, &home);
+    let Some(path) = output else {
         return context
             .out
             .result(&json!({ "key": public, "secret": secret.trim_end() }), |_| &*secret);
     };
-    files::ensure_new(path, overwrite)?;
     write_privately(path, secret.as_bytes()).map_err(store_failure)?;
     context.out.result(&json!({ "key": public, "file": path.to_string_lossy() }), |_| {
         let (fingerprint, path) = (public.fingerprint(), files::shown(path));
         format!("Wrote the secret key of #{fingerprint} to {path}. Whoever has it can play as you.")
     })
+}
+
+/// Tells the daemon that the key may sign elsewhere. A home that can only be read still gives it out.
+pub(super) fn mark_shared(context: &Context, home: &Home) {
+    if let Err(error) = Store::mark_key_shared(&home.store_dir()) {
+        context.out.warn(format_args!(
+            "This home could not note that its key is shared ({error}). If you use the key \
+             elsewhere, do not play here again."
+        ));
+    }
 }
 
 fn import(context: &Context, file: &Path, replace: bool) -> Outcome {
@@ -89,7 +104,9 @@ fn import(context: &Context, file: &Path, replace: bool) -> Outcome {
     let mut news = vec![format!("This home has the key #{}.", identity.key().fingerprint())];
     let mut set_aside = Vec::new();
     if current != Some(identity.key()) {
-        if let Some(current) = current.filter(|_| !replace) {
+        if let Some(current) = current
+            && !replace
+        {
             let loss =
                 format!("this home has the key #{}, and its games need it", current.fingerprint());
             if !context.out.confirms(format_args!("Note that {loss}. Set it aside?")) {
@@ -102,8 +119,11 @@ fn import(context: &Context, file: &Path, replace: bool) -> Outcome {
         let _lock = home.lock()?;
         // The key may have signed elsewhere, and the daemon must know that before it can use it.
         Store::doubt(&home.store_dir()).map_err(store_failure)?;
+        Store::mark_key_shared(&home.store_dir()).map_err(store_failure)?;
         let old = key::install(&home.key_file(), &identity).map_err(store_failure)?;
         set_aside.extend(old.as_deref().map(files::shown));
+    } else {
+        mark_shared(context, &home);
     }
     news.extend(set_aside.iter().map(|path| format!("The old key is in {path}.")));
     context

@@ -1,10 +1,9 @@
 //! `benben restore`
 
-use std::fs::File;
 use std::path::PathBuf;
 
 use benben_api::{Code, Failure};
-use benben_store::backup;
+use benben_store::backup::Backup;
 use serde_json::json;
 
 use crate::context::Context;
@@ -33,8 +32,8 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let home = context.home()?;
-        File::open(&self.file)
-            .map_err(|error| Failure::new(Code::BAD_FILE, error).about(self.file.display()))?;
+        let places = super::backup::places(&home);
+        let backup = Backup::read(&self.file, &places).map_err(store_failure)?;
         let loss = "This home has a key and games of its own";
         if home.key_file().exists()
             && !self.yes
@@ -48,8 +47,7 @@ impl Args {
         }
         context.stop_daemon()?;
         let _lock = home.lock()?;
-        let set_aside =
-            backup::restore(&super::backup::places(&home), &self.file).map_err(store_failure)?;
+        let set_aside = backup.restore(&places).map_err(store_failure)?;
         let set_aside: Vec<_> = set_aside.iter().map(|path| files::shown(path)).collect();
         context.out.result(
             &json!({ "home": home.dir().to_string_lossy(), "set_aside": set_aside }),
