@@ -17,7 +17,7 @@ use crate::view::{
     ChatLine, DaemonStatus, Finding, Friend, GameBrief, Imported, Knocked, Offered, OpenGame, Peer,
     Profile,
 };
-use crate::{Failure, GameView, ProposalKind};
+use crate::{Failure, GameView, MailboxView, ProposalKind};
 
 /// The longest line that the daemon reads: a record, with room for JSON's escapes.
 pub const MAX_LINE_BYTES: usize = 2 * benben_protocol::limits::RECORD_BYTES;
@@ -235,6 +235,13 @@ calls! {
     Hubs {} -> Vec<Peer>;
     /// Uses a hub for new and running games, or with `forget` stops using it for new ones.
     SetHub { address: String, forget: bool, } -> Vec<Peer>;
+    /// Describes the mailbox, after turning it on or off if `enabled` is given. Release 1 does not
+    /// serve this.
+    Mailbox {
+        enabled: Option<bool>,
+        /// A ticket that is about to be joined. Consent is then needed only if it names relays.
+        ticket: Option<String>,
+    } -> MailboxView;
     /// Says who cannot be reached, and why.
     Doctor {} -> Vec<Finding>;
 }

@@ -69,6 +69,8 @@ pub enum Remedy {
     Unblock,
     /// Get another ticket from the host.
     NewTicket,
+    /// Agree to the use of relays.
+    Mailbox,
     /// Make room on the disk.
     FreeSpace,
     /// A remedy from a later release.

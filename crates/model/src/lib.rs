@@ -7,6 +7,7 @@ pub mod call;
 mod event;
 mod failure;
 mod game;
+mod mailbox;
 mod position;
 mod prose;
 mod reply;
@@ -18,6 +19,7 @@ pub use game::{
     Action, ClockView, DepartureView, GameView, Presence, ProposalKind, ProposalView, Seated,
     Signing, Waiting,
 };
+pub use mailbox::{GameMailbox, MailboxView, RelayState, RelayView};
 pub use position::PositionView;
 pub use prose::{format_duration, game_title};
 pub use reply::Reply;

@@ -41,7 +41,7 @@ impl Seated {
     }
 }
 
-fn listed(mut names: Vec<String>) -> String {
+pub(crate) fn listed(mut names: Vec<String>) -> String {
     match names.pop() {
         None => "nobody".to_owned(),
         Some(last) if names.is_empty() => last,
@@ -183,6 +183,9 @@ impl GameView {
     pub fn delivery_line(&self) -> Option<&'static str> {
         Some(match self.delivery? {
             Delivery::Delivered => "Your last move was delivered.",
+            Delivery::AtHub if !self.holding_relays().is_empty() => {
+                "Your last move is held by a relay."
+            }
             Delivery::AtHub => "Your last move is held by a hub.",
             Delivery::Local => "Your last move is only on this computer so far.",
         })

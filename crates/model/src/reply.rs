@@ -2,11 +2,11 @@
 
 use serde::Serialize;
 
-use crate::GameView;
 use crate::view::{
     ChatLine, DaemonStatus, Finding, Friend, GameBrief, Imported, Knocked, Offered, OpenGame, Peer,
     Profile,
 };
+use crate::{GameView, MailboxView};
 
 macro_rules! replies {
     ($($name:ident($kind:ty),)*) => {
@@ -41,5 +41,6 @@ replies! {
     OpenGames(Vec<OpenGame>),
     Peers(Vec<Peer>),
     Friends(Vec<Friend>),
+    Mailbox(MailboxView),
     Findings(Vec<Finding>),
 }

@@ -16,6 +16,8 @@ mod identity;
 mod ids;
 mod ledger;
 pub mod limits;
+#[doc(hidden)]
+pub mod mailbox;
 pub mod record;
 mod sync;
 pub mod table;

@@ -134,6 +134,8 @@ impl GameView {
             stale: false,
             left_out: false,
             successor: None,
+            mailbox: None,
+            awaited: Vec::new(),
         }
     }
 
@@ -181,7 +183,27 @@ impl GameView {
             };
             view.waiting = unseated.map(waiting).collect();
         }
+        let absent = next_to_sign(table).into_iter().filter(|player| !is_connected(player.daemon));
+        view.awaited = absent.map(|player| player.name.clone()).collect();
         view
+    }
+}
+
+/// Before play, those whose daemons must sign before the game can go on.
+fn next_to_sign(table: &Table) -> Vec<&Player> {
+    let ledger = table.ledger();
+    if ledger.status() != Status::Open {
+        return Vec::new();
+    }
+    if ledger.start().is_some() {
+        let seated = ledger.seated().map(|(_, player)| player);
+        return seated.filter(|player| !ledger.is_ready(player.key)).collect();
+    }
+    let is_full = ledger.applicants().count() >= ledger.position().active().len();
+    if is_full || ledger.offer().waiting_room {
+        ledger.applicants().filter(|player| player.key == ledger.host()).collect()
+    } else {
+        Vec::new()
     }
 }
 

@@ -10,7 +10,7 @@ use benben_protocol::{EndedBy, GameId, Grade, Label, Millis, Name, PlayerKey, Wo
 use benben_rules::{Seat, SeatSet, Setup, SetupError};
 use serde::{Deserialize, Serialize};
 
-use crate::PositionView;
+use crate::{GameMailbox, PositionView};
 
 /// A game. The fields from `my_seat` on are one daemon's own knowledge.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -96,6 +96,12 @@ pub struct GameView {
     /// The game in which play has gone on.
     #[serde(default)]
     pub successor: Option<GameId>,
+    /// How the game uses relays, if it does or could.
+    #[serde(default)]
+    pub mailbox: Option<GameMailbox>,
+    /// While the game starts, the players who are away and whose daemons must sign next.
+    #[serde(default)]
+    pub awaited: Vec<Name>,
 }
 
 /// What a game waits for from the people at one computer.
