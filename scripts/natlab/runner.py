@@ -8,6 +8,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
+from . import names
 from .checks import Skipped
 from .lab import Lab, Scenario
 
@@ -40,6 +41,9 @@ def attempt(scenario: Scenario, binary: Path, logs: Path | None) -> tuple[str, s
 def run(scenarios: list[Scenario], binary: Path, jobs: int, logs: Path | None) -> int:
     # Only the sandbox sees this mount. It holds the namespaces' names and the daemons' homes.
     subprocess.run(["mount", "-t", "tmpfs", "nat-lab", "/run"], check=True)
+    # libfaketime leaves files there.
+    subprocess.run(["mount", "-t", "tmpfs", "nat-lab", "/dev/shm"], check=True)
+    names.replace_hosts_file()
     began, verdicts = time.monotonic(), Counter[str]()
     with ThreadPoolExecutor(jobs) as pool:
         for done in as_completed(pool.submit(attempt, each, binary, logs) for each in scenarios):
