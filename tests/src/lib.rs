@@ -11,11 +11,13 @@
 
 mod games;
 mod player;
+mod relay;
 
 use std::path::PathBuf;
 
 pub use games::{choose_move, play_moves, play_out, start_game};
 pub use player::{PATIENCE, Player};
+pub use relay::{Connections, Relay, only_by_relay};
 
 /// The `benben` under test: `BENBEN_BIN`, or else the one that was built with the tests.
 pub fn binary() -> PathBuf {

@@ -21,7 +21,7 @@ const FIRST_MOVES: usize = 10;
 const FRESH_GAMES: usize = 40;
 
 /// Something that plays one move, and says how long it took.
-type Lane<'a> = &'a mut dyn FnMut() -> Result<Duration>;
+pub(crate) type Lane<'a> = &'a mut dyn FnMut() -> Result<Duration>;
 
 pub(crate) fn beside_floor() -> Result<Vec<Row>> {
     let [ann, bob, cy, di] = ["Ann", "Bob", "Cy", "Di"].map(Player::new);
@@ -72,7 +72,10 @@ fn whole_games(game: &str) -> Result<Vec<Script>> {
 }
 
 /// Takes one sample from each lane in turn, so that whatever else runs disturbs all alike.
-fn in_turn<const N: usize>(count: usize, mut lanes: [Lane<'_>; N]) -> Result<[Vec<Duration>; N]> {
+pub(crate) fn in_turn<const N: usize>(
+    count: usize,
+    mut lanes: [Lane<'_>; N],
+) -> Result<[Vec<Duration>; N]> {
     let mut samples = [const { Vec::new() }; N];
     for _ in 0..count {
         for (lane, samples) in lanes.iter_mut().zip(&mut samples) {

@@ -9,6 +9,7 @@ mod gnaqush;
 mod hub;
 mod idle;
 mod latency;
+mod mailbox;
 mod rally;
 mod report;
 mod script;
@@ -51,6 +52,8 @@ enum Benchmark {
     Gnaqush,
     /// A move, from one client to the other
     Move,
+    /// A move through a relay, and what a game posts
+    Mailbox,
     /// A move in a long game, and with many games stored
     Growth,
     /// Checking records
@@ -71,6 +74,7 @@ impl Benchmark {
             Self::EyeOfRa => eye_of_ra::run(),
             Self::Gnaqush => gnaqush::run(),
             Self::Move => latency::beside_floor(),
+            Self::Mailbox => mailbox::run(),
             Self::Growth => latency::as_things_grow(),
             Self::Verify => verify::run(),
             Self::CatchUp => catch_up::run(),

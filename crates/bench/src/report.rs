@@ -79,6 +79,7 @@ impl Unit {
             (Self::Seconds, ..1e-3) => format!("{:.0} us", figure * 1e6),
             (Self::Seconds, ..1.0) => format!("{:.2} ms", figure * 1e3),
             (Self::Seconds, _) => format!("{figure:.2} s"),
+            (Self::Bytes, ..1e6) => format!("{:.0} KB", figure / 1e3),
             (Self::Bytes, _) => format!("{:.1} MB", figure / 1e6),
             (Self::PerSecond, ..1e4) => format!("{figure:.0}/s"),
             (Self::PerSecond, ..1e6) => format!("{:.1}k/s", figure / 1e3),

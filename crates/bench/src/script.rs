@@ -10,7 +10,7 @@ use benben_protocol::table::{Applicant, Move, Table};
 use benben_protocol::{Identity, Millis, Name, Now, Status};
 use benben_rules::gnaqush::Gnaqush;
 use benben_rules::{Position, Seat, Setup};
-use benben_tests::Player;
+use benben_tests::{Player, only_by_relay};
 
 use crate::Result;
 
@@ -27,6 +27,7 @@ const LONG_ATTEMPTS: u64 = 20;
 pub(crate) struct Script {
     setup: Setup,
     pub(crate) moves: Vec<(Seat, String)>,
+    is_by_relay: bool,
 }
 
 impl Script {
@@ -63,12 +64,17 @@ impl Script {
             let Some(Decision::Move(text)) = decide(&position, &search) else { break };
             moves.push((seat, position.play(&text)?));
         }
-        Ok(Self { setup, moves })
+        Ok(Self { setup, moves, is_by_relay: false })
     }
 
     pub(crate) fn first(mut self, length: usize) -> Self {
         self.moves.truncate(length);
         self
+    }
+
+    /// Keeps the players from learning each other's addresses.
+    pub(crate) fn by_relay(self) -> Self {
+        Self { is_by_relay: true, ..self }
     }
 
     /// Has two daemons begin the game, in the order of their seats.
@@ -80,7 +86,9 @@ impl Script {
             options: options.collect(),
             ..Default::default()
         });
-        guest.call(call::Join { ticket: offered.ticket.clone(), ..Default::default() });
+        let ticket =
+            if self.is_by_relay { only_by_relay(&offered.ticket) } else { offered.ticket.clone() };
+        guest.call(call::Join { ticket, ..Default::default() });
         for player in [host, guest] {
             let id = offered.id.to_string();
             player.wait_for(&id, |game| game.position.status == Status::Playing);

@@ -10,6 +10,7 @@ mod friends;
 mod hubs;
 mod kills;
 mod lobby;
+mod mailbox;
 mod mock;
 mod notifications;
 mod seating;

@@ -1,5 +1,6 @@
 //! The least that could stand in for a daemon. Each node is this program, run again.
 
+mod event;
 mod floor;
 mod swarm;
 
@@ -12,6 +13,7 @@ use std::time::{Duration, Instant};
 use libp2p::Multiaddr;
 use tempfile::TempDir;
 
+pub(crate) use self::event::BareEvents;
 use crate::Result;
 use crate::usage::Process;
 
