@@ -26,7 +26,7 @@ pub(super) fn is_private(path: &Path) -> io::Result<bool> {
 
 pub(super) fn is_own_dir(path: &Path) -> io::Result<bool> {
     let found = fs::symlink_metadata(path)?;
-    Ok(found.is_dir() && found.uid() == rustix::process::geteuid().as_raw())
+    Ok(found.is_dir() && found.uid() == crate::user::id())
 }
 
 #[cfg(test)]

@@ -1,7 +1,6 @@
 use std::fs::{self, File};
 use std::io;
 use std::os::windows::fs::OpenOptionsExt;
-use std::os::windows::io::AsRawHandle;
 use std::path::Path;
 
 use windows_sys::Win32::Foundation::{ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED};
@@ -48,7 +47,7 @@ pub(super) fn restrict(path: &Path) -> io::Result<()> {
 
 pub(super) fn is_private(path: &Path) -> io::Result<bool> {
     let file = open(path, READ_CONTROL)?;
-    match Descriptor::of(file.as_raw_handle()) {
+    match Descriptor::of_file(&file) {
         Err(error) if is_any_of(&error, &[ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED]) => {
             Ok(false)
         }

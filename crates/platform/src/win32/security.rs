@@ -11,7 +11,7 @@ use windows_sys::Win32::Foundation::LocalFree;
 use windows_sys::Win32::Security::Authorization::{
     ConvertSecurityDescriptorToStringSecurityDescriptorW, ConvertSidToStringSidW,
     ConvertStringSecurityDescriptorToSecurityDescriptorW, GetSecurityInfo, SDDL_REVISION_1,
-    SE_FILE_OBJECT, SetSecurityInfo,
+    SE_FILE_OBJECT, SE_KERNEL_OBJECT, SE_OBJECT_TYPE, SetSecurityInfo,
 };
 use windows_sys::Win32::Security::{
     DACL_SECURITY_INFORMATION, GetSecurityDescriptorDacl, GetTokenInformation,
@@ -68,14 +68,22 @@ impl Descriptor {
         Ok(Self(descriptor))
     }
 
-    /// The owner and the access list of a file or pipe that is open with `READ_CONTROL`.
-    pub(crate) fn of(object: RawHandle) -> io::Result<Self> {
+    pub(crate) fn of_file(file: &File) -> io::Result<Self> {
+        Self::of(file.as_raw_handle(), SE_FILE_OBJECT)
+    }
+
+    pub(crate) fn of_pipe(pipe: &impl AsRawHandle) -> io::Result<Self> {
+        Self::of(pipe.as_raw_handle(), SE_KERNEL_OBJECT)
+    }
+
+    /// The owner and the access list of an object that is open with `READ_CONTROL`.
+    fn of(object: RawHandle, kind: SE_OBJECT_TYPE) -> io::Result<Self> {
         let mut descriptor = ptr::null_mut();
         // SAFETY: a bad handle is an error, and the parts that are not wanted may be null.
         check_code(unsafe {
             GetSecurityInfo(
                 object,
-                SE_FILE_OBJECT,
+                kind,
                 OWNER_SECURITY_INFORMATION | DACL_SECURITY_INFORMATION,
                 ptr::null_mut(),
                 ptr::null_mut(),
@@ -119,6 +127,10 @@ impl Descriptor {
             .filter(|entry| !entry.starts_with("D;"))
             .filter_map(|entry| entry.rsplit(';').next());
         Ok(!entries.is_empty() && admitted.all(|who| who == user || ALL_POWERFUL.contains(&who)))
+    }
+
+    pub(crate) fn is_owned_by_this_user(&self) -> io::Result<bool> {
+        Ok(self.owner()? == user_as_written()?)
     }
 
     fn owner(&self) -> io::Result<String> {
