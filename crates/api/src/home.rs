@@ -1,18 +1,22 @@
 //! Where one player's files live.
 
-use std::fs::{self, DirBuilder, File, Permissions, TryLockError};
-use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
+use std::fs::{self, File, TryLockError};
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
+use benben_platform::path::expand_tilde;
+use benben_platform::socket::Address;
+use benben_platform::{file, private};
 use directories::ProjectDirs;
 
 const CONFIG_NAME: &str = "benben.toml";
-const SOCKET_NAME: &str = "control.sock";
-const OWNER_ONLY: u32 = 0o700;
 
-/// macOS allows 103 bytes in a socket's path, and Linux 107.
-const MAX_SOCKET_PATH_BYTES: usize = 103;
+/// Whoever asks if a home is locked holds its lock, shared, for an instant.
+const LOCK_ATTEMPTS: u32 = 200;
+const LOCK_PAUSE: Duration = Duration::from_millis(5);
+const KEY_PATIENCE: Duration = Duration::from_secs(10);
 
 /// The directory that holds a player's key, games and logs. It has at most one daemon.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -47,17 +51,20 @@ pub enum HomeError {
 /// The sole right to change a home. It ends when this is dropped or the process dies.
 #[derive(Debug)]
 pub struct HomeLock {
+    /// A daemon's other locks. They come first so that they are closed first.
+    marks: Vec<File>,
     file: File,
-    path: PathBuf,
+    home: Home,
 }
 
 impl Home {
     /// The home that `--home` names, or else `BENBEN_HOME`, or else the platform's usual place.
+    /// A leading `~` is the user's home directory.
     pub fn locate(flag: Option<&Path>) -> Result<Self, HomeError> {
         let variable = std::env::var_os("BENBEN_HOME").map(PathBuf::from);
         let mut named = flag.into_iter().chain(variable.as_deref());
         match named.find(|dir| !dir.as_os_str().is_empty()) {
-            Some(dir) => Ok(Self::at(dir)),
+            Some(dir) => Ok(Self::as_typed(dir)),
             None => Self::usual().ok_or(HomeError::Nowhere),
         }
     }
@@ -67,6 +74,12 @@ impl Home {
         let dir = std::path::absolute(&dir).unwrap_or_else(|_| dir.as_ref().to_owned());
         let usual = Self::usual().filter(|usual| usual.dir == dir);
         usual.unwrap_or_else(|| Self { config: dir.join(CONFIG_NAME), dir })
+    }
+
+    /// Release 1 took `~` for a folder's name, and a key that it left there must not be lost.
+    fn as_typed(dir: &Path) -> Self {
+        let (literal, meant) = (Self::at(dir), Self::at(expand_tilde(dir)));
+        if literal.key_file().exists() && !meant.key_file().exists() { literal } else { meant }
     }
 
     fn usual() -> Option<Self> {
@@ -110,22 +123,16 @@ impl Home {
         self.run_dir().join("lock")
     }
 
-    /// The control socket. Its directory may not exist, but if it does, it is this user's alone.
+    /// The control socket, or on Windows the named pipe. A socket's directory may not exist, but if
+    /// it does, it is this user's alone.
     pub fn socket(&self) -> Result<PathBuf, HomeError> {
-        // Every spelling of the home must lead to the same socket.
-        let dir = self.dir.canonicalize().unwrap_or_else(|_| self.dir.clone());
-        let mut socket = dir.join("run").join(SOCKET_NAME);
-        if socket.as_os_str().len() > MAX_SOCKET_PATH_BYTES {
-            // Not TMPDIR or XDG_RUNTIME_DIR: a service and a shell may disagree about those.
-            let name = blake3::hash(dir.as_os_str().as_encoded_bytes()).to_hex();
-            socket = format!("/tmp/benben-{}/{}.sock", user_id(), &name[..32]).into();
-        }
-        match socket.parent().map(keep_private) {
+        let address = Address::of(&self.dir);
+        match address.dir().map(keep_private) {
             Some(Err(HomeError::Io { source, .. })) if source.kind() == io::ErrorKind::NotFound => {
             }
             checked => checked.unwrap_or(Ok(()))?,
         }
-        Ok(socket)
+        Ok(address.path().to_owned())
     }
 
     /// Makes the directories that are missing, for their owner alone.
@@ -133,39 +140,70 @@ impl Home {
         make_dir(&self.dir)?;
         // A directory that holds other things, such as `--home .`, keeps its permissions.
         if fs::read_dir(&self.dir).map_err(failed_at(&self.dir))?.next().is_none() {
-            let _ = fs::set_permissions(&self.dir, Permissions::from_mode(OWNER_ONLY));
+            let _ = private::restrict(&self.dir);
         }
-        for file in [self.lock_file(), self.log_file(), self.socket()?] {
-            if let Some(dir) = file.parent() {
-                make_dir(dir)?;
-                keep_private(dir)?;
-            }
+        make_private_dir(&self.run_dir())?;
+        Address::of(&self.dir).dir().map_or(Ok(()), make_private_dir)?;
+        match self.log_file().parent().map(make_private_dir) {
+            // A daemon can go without a log, and on a full disk it must.
+            Some(Err(HomeError::Io { .. })) => Ok(()),
+            made => made.unwrap_or(Ok(())),
         }
-        Ok(())
     }
 
     /// Creates the home and takes its lock, unless somebody holds it.
     pub fn lock(&self) -> Result<HomeLock, HomeError> {
         self.create()?;
         let path = self.lock_file();
-        let file = File::options().append(true).create(true).open(&path);
-        let file = file.map_err(failed_at(&path))?;
-        match file.try_lock() {
-            Ok(()) => Ok(HomeLock { file, path }),
-            Err(TryLockError::WouldBlock) => Err(HomeError::InUse(self.dir.clone())),
-            Err(TryLockError::Error(source)) => Err(HomeError::Io { path, source }),
+        let file = open_to_lock(&path).map_err(failed_at(&path))?;
+        for _ in 0..LOCK_ATTEMPTS {
+            match file.try_lock() {
+                Ok(()) if self.is_key_released() => {
+                    return Ok(HomeLock { marks: Vec::new(), file, home: self.clone() });
+                }
+                Ok(()) => break,
+                Err(TryLockError::WouldBlock) if self.is_locked() => break,
+                Err(TryLockError::WouldBlock) => thread::sleep(LOCK_PAUSE),
+                Err(TryLockError::Error(source)) => return Err(HomeError::Io { path, source }),
+            }
         }
+        Err(HomeError::InUse(self.dir.clone()))
+    }
+
+    /// A daemon whose lock file was removed takes a moment to notice and stop. Until then it has
+    /// the store open, and only its lock on the key shows that.
+    fn is_key_released(&self) -> bool {
+        let Ok(key) = File::open(self.key_file()) else { return true };
+        let began = Instant::now();
+        while is_refused(key.try_lock()) {
+            if began.elapsed() > KEY_PATIENCE {
+                return false;
+            }
+            thread::sleep(LOCK_PAUSE);
+        }
+        true
     }
 
     /// Whether a daemon holds the home.
     pub fn is_locked(&self) -> bool {
-        File::open(self.lock_file()).is_ok_and(|file| file.try_lock_shared().is_err())
+        File::open(self.lock_file()).is_ok_and(|file| is_refused(file.try_lock_shared()))
     }
 
-    /// Waits for the daemon that holds the home to exit.
-    pub(crate) fn wait_until_free(&self) -> Result<(), HomeError> {
-        let path = self.lock_file();
-        File::open(&path).and_then(|file| file.lock_shared()).map_err(failed_at(&path))
+    /// The process of the daemon that holds the home, if it has said who it is.
+    pub(crate) fn daemon_pid(&self) -> Option<u32> {
+        if !self.is_locked() {
+            return None;
+        }
+        let file = File::open(self.pid_file()).ok()?;
+        if !is_refused(file.try_lock()) {
+            return None;
+        }
+        io::read_to_string(file).ok()?.trim().parse().ok()
+    }
+
+    /// It is a dead daemon's unless it is locked.
+    fn pid_file(&self) -> PathBuf {
+        self.run_dir().join("pid")
     }
 
     fn run_dir(&self) -> PathBuf {
@@ -176,16 +214,34 @@ impl Home {
 impl HomeLock {
     /// False once the home has been deleted, moved or replaced, so that the lock guards nothing.
     pub fn is_in_place(&self) -> bool {
-        match (self.file.metadata(), fs::metadata(&self.path)) {
-            (Ok(held), Ok(found)) => (held.dev(), held.ino()) == (found.dev(), found.ino()),
-            (_, Err(error)) => error.kind() != io::ErrorKind::NotFound,
-            (Err(_), _) => true,
-        }
+        file::is_at(&self.file, &self.home.lock_file())
+            .unwrap_or_else(|error| error.kind() != io::ErrorKind::NotFound)
+    }
+
+    /// Says that the holder is a daemon, so that clients wait for its socket and can name it.
+    pub fn mark_as_daemon(&mut self) -> io::Result<()> {
+        self.hold(File::open(self.home.key_file())?)?;
+        let mut pid_file = open_to_lock(&self.home.pid_file())?;
+        // Writing over the last one, at the same width, needs no room on a full disk.
+        pid_file.write_all(format!("{:10}\n", std::process::id()).as_bytes())?;
+        self.hold(pid_file)
+    }
+
+    /// The lock is shared, since Windows lets nobody read under an exclusive one.
+    fn hold(&mut self, file: File) -> io::Result<()> {
+        file.lock_shared()?;
+        self.marks.push(file);
+        Ok(())
     }
 }
 
-fn user_id() -> u32 {
-    rustix::process::geteuid().as_raw()
+/// Windows cannot lock a file that is open only for appending.
+fn open_to_lock(path: &Path) -> io::Result<File> {
+    File::options().read(true).write(true).create(true).truncate(false).open(path)
+}
+
+fn is_refused(attempt: Result<(), TryLockError>) -> bool {
+    matches!(attempt, Err(TryLockError::WouldBlock))
 }
 
 fn failed_at(path: &Path) -> impl FnOnce(io::Error) -> HomeError {
@@ -193,29 +249,50 @@ fn failed_at(path: &Path) -> impl FnOnce(io::Error) -> HomeError {
 }
 
 fn make_dir(dir: &Path) -> Result<(), HomeError> {
-    DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(dir).map_err(|error| {
-        match error.kind() {
-            io::ErrorKind::AlreadyExists => HomeError::NotOurs(dir.to_owned()),
-            _ => failed_at(dir)(error),
-        }
+    private::create_dir_all(dir).map_err(|error| match error.kind() {
+        io::ErrorKind::AlreadyExists => HomeError::NotOurs(dir.to_owned()),
+        _ => failed_at(dir)(error),
     })
+}
+
+fn make_private_dir(dir: &Path) -> Result<(), HomeError> {
+    make_dir(dir)?;
+    keep_private(dir)
 }
 
 /// Refuses a link or another user's directory, and closes one of our own to everybody else.
 fn keep_private(dir: &Path) -> Result<(), HomeError> {
-    let found = fs::symlink_metadata(dir).map_err(failed_at(dir))?;
-    if !found.is_dir() || found.uid() != user_id() {
+    if !private::is_own_dir(dir).map_err(failed_at(dir))? {
         return Err(HomeError::NotOurs(dir.to_owned()));
     }
-    if found.mode() & 0o777 != OWNER_ONLY {
-        fs::set_permissions(dir, Permissions::from_mode(OWNER_ONLY)).map_err(failed_at(dir))?;
-    }
-    Ok(())
+    private::restrict(dir).map_err(failed_at(dir))
 }
 
 #[cfg(test)]
 mod tests {
-    use std::os::unix::fs::symlink;
+    use super::*;
+
+    #[test]
+    fn only_a_daemon_that_holds_the_home_is_named() {
+        let dir = tempfile::tempdir().unwrap();
+        let home = Home::at(dir.path());
+        let mut daemon = home.lock().unwrap();
+        assert!(home.is_locked() && matches!(home.lock(), Err(HomeError::InUse(_))));
+        fs::write(home.key_file(), "").unwrap();
+        daemon.mark_as_daemon().unwrap();
+        assert_eq!(home.daemon_pid(), Some(std::process::id()));
+
+        drop(daemon);
+        assert!(!home.is_locked());
+        let _command = home.lock().unwrap();
+        assert_eq!(home.daemon_pid(), None);
+    }
+}
+
+#[cfg(all(test, unix))]
+mod unix_tests {
+    use std::fs::Permissions;
+    use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
     use std::os::unix::net::UnixListener;
 
     use super::*;

@@ -3,6 +3,7 @@
 //! The socket carries one JSON value on each line. `docs/scripting.md` describes it.
 
 mod client;
+mod connection;
 mod home;
 mod launch;
 mod text_file;
@@ -14,7 +15,7 @@ pub use benben_model::{
 };
 pub use client::{Client, Events};
 pub use home::{Home, HomeError, HomeLock};
-pub use launch::launch;
+pub use launch::{launch, start_daemon};
 pub use text_file::{TextError, TextFault, read_bytes, read_text};
 
 /// The version of the socket API. A daemon serves every version up to its own.

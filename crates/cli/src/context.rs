@@ -7,6 +7,7 @@ use benben_api::call::Ask;
 use benben_api::{Client, Code, Failure, Home, launch};
 
 use crate::output::Output;
+use crate::service::HomeService;
 
 #[derive(Debug)]
 pub(crate) struct Context {
@@ -33,15 +34,15 @@ impl Context {
 
     /// The same, with flags for a daemon that has to be started.
     pub(crate) fn daemon_with(&self, flags: &[String]) -> Result<Client, Failure> {
-        let (program, home) = (this_program()?, self.home()?);
-        let client = launch(&program, &home, flags)?;
+        let home = self.home()?;
+        let client = launch(&this_program()?, &home, flags)?;
         if !client.is_outdated() || self.has_offered_restart.replace(true) {
             return Ok(client);
         }
         let news = age_of(&client);
         if self.out.confirms(format_args!("{news}. No game is lost by a restart. Restart it?")) {
-            client.stop(&home)?;
-            return launch(&program, &home, flags);
+            benben_daemon::Config::load(&home)?;
+            return restart(&home, Some(client), flags);
         }
         self.out.warn(format_args!("{news}; `benben daemon restart` brings it up to date"));
         Ok(client)
@@ -67,8 +68,25 @@ impl Context {
     }
 }
 
+/// Stops any running daemon, and starts this version. A service goes on running it, as it was
+/// installed, unless there are flags.
+pub(crate) fn restart(
+    home: &Home,
+    running: Option<Client>,
+    flags: &[String],
+) -> Result<Client, Failure> {
+    let service = if flags.is_empty() { HomeService::in_charge_of(home) } else { None };
+    if let Some(running) = running {
+        running.stop(home)?;
+    }
+    match service {
+        Some(service) => service.start(home),
+        None => launch(&this_program()?, home, flags),
+    }
+}
+
 pub(crate) fn this_program() -> Result<PathBuf, Failure> {
-    std::env::current_exe().map_err(|error| {
+    benben_platform::process::this_program().map_err(|error| {
         Failure::new(Code::DAEMON, format!("cannot find the benben program itself: {error}"))
     })
 }

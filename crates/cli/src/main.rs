@@ -16,6 +16,7 @@ mod question;
 mod records;
 mod render;
 mod screen;
+mod service;
 
 use std::process::ExitCode;
 

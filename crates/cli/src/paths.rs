@@ -13,7 +13,8 @@ use crate::output::Output;
 /// `--output=~/game.json`, and none on Windows does it at all.
 pub(crate) fn expanding_tildes(command: clap::Command) -> clap::Command {
     let expanding = |arg: clap::Arg| {
-        if arg.get_value_parser().type_id() == TypeId::of::<PathBuf>() {
+        // `Home::locate` does it for `--home`, as for the variable.
+        if arg.get_value_parser().type_id() == TypeId::of::<PathBuf>() && arg.get_id() != "home" {
             arg.value_parser(PathBufValueParser::new().map(expand_tilde))
         } else {
             arg

@@ -1,16 +1,10 @@
 //! Reading this computer's clocks.
 
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
+use benben_platform::clock::{self, boot_id};
 use benben_protocol::{Millis, Now};
-use rustix::time::{ClockId, clock_gettime};
 use serde::{Deserialize, Serialize};
-
-/// The clock that cannot be set, and runs while the computer sleeps.
-#[cfg(target_os = "linux")]
-const STEADY: ClockId = ClockId::Boottime;
-#[cfg(not(target_os = "linux"))]
-const STEADY: ClockId = ClockId::Monotonic;
 
 /// One run of the steady clock. It lasts through restarts of the daemon, until the next boot.
 ///
@@ -38,21 +32,11 @@ impl Epoch {
 }
 
 fn uptime() -> Millis {
-    Duration::try_from(clock_gettime(STEADY)).unwrap_or_default().into()
+    clock::uptime().into()
 }
 
 fn wall() -> Millis {
     SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().into()
-}
-
-fn boot_id() -> Option<String> {
-    let bytes = if cfg!(target_os = "linux") {
-        std::fs::read("/proc/sys/kernel/random/boot_id").ok()?
-    } else {
-        let mut sysctl = std::process::Command::new("/usr/sbin/sysctl");
-        sysctl.args(["-n", "kern.bootsessionuuid"]).output().ok()?.stdout
-    };
-    Some(String::from_utf8(bytes).ok()?.trim().to_owned()).filter(|id| !id.is_empty())
 }
 
 #[cfg(test)]

@@ -1,20 +1,17 @@
 //! The control socket: one JSON value on each line, for the home's owner alone.
 
-use std::fs::{self, Permissions};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
-use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 use std::time::Duration;
 
 use benben_api::call::{self, Call, Greeting, MAX_LINE_BYTES, Request, Response};
-use benben_api::{Code, Event, Failure, VERSION};
-use interprocess::local_socket::tokio::prelude::*;
-use interprocess::local_socket::tokio::{Listener, Stream};
-use interprocess::local_socket::{GenericFilePath, ListenerOptions};
+use benben_api::{Code, Event, Failure, HomeLock, VERSION};
+use benben_platform::process::kill_command;
+use benben_platform::socket::{Accepted, Address, Listener};
 use serde::{Deserialize, Serialize};
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{Semaphore, mpsc, oneshot};
+use tokio::time::{MissedTickBehavior, sleep, timeout};
 
 use crate::engine::{Inbox, Input};
 
@@ -23,6 +20,12 @@ const MAX_CLIENTS: usize = 256;
 const MAX_UNREAD_EVENTS: usize = 4096;
 const KEEP_ALIVE: Duration = Duration::from_secs(10);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
+/// How often to look whether the lock and the socket are still in the home.
+const CHECK_INTERVAL: Duration = Duration::from_secs(2);
+/// How often the engine is asked for a sign of life while a client waits on it.
+const ASK_INTERVAL: Duration = Duration::from_secs(5);
+/// An engine that takes no input for this long is stuck, as on a disk that has gone away.
+const STUCK_AFTER: Duration = Duration::from_secs(20);
 
 /// A value as it goes over the socket.
 pub(crate) fn line(value: &impl Serialize) -> String {
@@ -33,24 +36,55 @@ pub(crate) fn failure_line(failure: Failure) -> String {
     line(&Response::<()>::Error(failure))
 }
 
-/// The caller holds the home's lock, so a socket that is already there is stale.
-pub(crate) fn listen(path: &Path) -> io::Result<Listener> {
-    let _ = fs::remove_file(path);
-    let name = path.to_fs_name::<GenericFilePath>()?;
-    let listener = ListenerOptions::new().name(name).reclaim_name(false).create_tokio()?;
-    fs::set_permissions(path, Permissions::from_mode(0o600))?;
-    Ok(listener)
+/// Accepts clients, and keeps the socket where they look for it. Dropping it removes the socket.
+pub(crate) struct Server {
+    address: Address,
+    listener: Listener,
+    lock: Weak<HomeLock>,
+    inbox: Inbox,
+    room: Arc<Semaphore>,
 }
 
-pub(crate) async fn serve(listener: Listener, inbox: Inbox) {
-    let room = Arc::new(Semaphore::new(MAX_CLIENTS));
-    loop {
-        let Ok(stream) = listener.accept().await else {
-            tokio::time::sleep(PAUSE_AFTER_ERROR).await;
-            continue;
-        };
-        let mut client = Client { stream: BufReader::new(stream), inbox: inbox.clone() };
-        let permit = room.clone().try_acquire_owned();
+impl Server {
+    /// Starts to listen, within the runtime.
+    pub(crate) fn new(address: Address, lock: &Arc<HomeLock>, inbox: Inbox) -> io::Result<Self> {
+        let (listener, room) = (address.listen()?, Arc::new(Semaphore::new(MAX_CLIENTS)));
+        Ok(Self { address, listener, lock: Arc::downgrade(lock), inbox, room })
+    }
+
+    /// Stops the daemon if nobody can reach it any more.
+    pub(crate) async fn run(mut self) {
+        let mut checks = tokio::time::interval(CHECK_INTERVAL);
+        checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        loop {
+            tokio::select! {
+                accepted = self.listener.accept() => match accepted {
+                    Ok(stream) => self.admit(stream),
+                    Err(_) => sleep(PAUSE_AFTER_ERROR).await,
+                },
+                _ = checks.tick() => if let Err(error) = self.keep_in_place() {
+                    tracing::warn!("stopping, since no command can reach this daemon: {error}");
+                    return self.inbox.send(Input::Stop);
+                },
+            }
+        }
+    }
+
+    fn keep_in_place(&mut self) -> io::Result<()> {
+        // Without the lock, the socket's place may be another daemon's by now.
+        if !self.lock.upgrade().is_some_and(|lock| lock.is_in_place()) {
+            return Err(io::Error::other("the home was removed or replaced"));
+        }
+        if !self.listener.is_in_place() {
+            tracing::warn!("the control socket was removed, so it is made again");
+            self.listener = self.address.listen()?;
+        }
+        Ok(())
+    }
+
+    fn admit(&self, stream: Accepted) {
+        let mut client = Client { stream: BufReader::new(stream), inbox: self.inbox.clone() };
+        let permit = self.room.clone().try_acquire_owned();
         tokio::spawn(async move {
             let Ok(_permit) = permit else {
                 let message = format!("the daemon has {MAX_CLIENTS} clients already; close some");
@@ -62,7 +96,7 @@ pub(crate) async fn serve(listener: Listener, inbox: Inbox) {
 }
 
 struct Client {
-    stream: BufReader<Stream>,
+    stream: BufReader<Accepted>,
     inbox: Inbox,
 }
 
@@ -92,9 +126,13 @@ impl Client {
 
     async fn relay(&mut self, call: Call) -> io::Result<()> {
         let is_stop = matches!(call, Call::Stop(_));
-        let (sender, reply) = oneshot::channel();
-        self.inbox.send(Input::Call(Box::new(call), sender));
-        let written = self.write(&reply.await.map_err(io::Error::other)?).await;
+        // These two may keep the engine busy for as long as they take.
+        let is_long_work = matches!(call, Call::Check(_) | Call::Import(_));
+        let reply = tokio::select! {
+            reply = ask(&self.inbox, call) => reply.map_err(io::Error::other)?,
+            stuck = until_stuck(&self.inbox), if !is_long_work => failure_line(stuck),
+        };
+        let written = self.write(&reply).await;
         // Only now, so that the reply is out before the process ends.
         if is_stop {
             self.inbox.send(Input::Stop);
@@ -105,12 +143,24 @@ impl Client {
     async fn stream_events(mut self, call: call::Events) -> io::Result<()> {
         let (sender, mut lines) = mpsc::channel(MAX_UNREAD_EVENTS);
         self.inbox.send(Input::Listen(call, sender));
+        let inbox = self.inbox.clone();
+        let mut stuck = std::pin::pin!(until_stuck(&inbox));
+        let mut has_replied = false;
         loop {
-            match tokio::time::timeout(KEEP_ALIVE, lines.recv()).await {
-                Ok(Some(text)) => self.write(&text).await?,
-                Ok(None) => return Ok(()),
-                Err(_) => self.write(&line(&Event::KeepAlive)).await?,
-            }
+            let text = tokio::select! {
+                next = timeout(KEEP_ALIVE, lines.recv()) => match next {
+                    Ok(Some(text)) => text,
+                    Ok(None) => return Ok(()),
+                    Err(_) if has_replied => line(&Event::KeepAlive).into(),
+                    Err(_) => continue,
+                },
+                // A stream has no way to say why it ends, but the client's next call will.
+                failure = &mut stuck => {
+                    return if has_replied { Ok(()) } else { self.refuse(failure).await };
+                }
+            };
+            has_replied = true;
+            self.write(&text).await?;
         }
     }
 
@@ -121,6 +171,34 @@ impl Client {
     async fn write(&mut self, text: &str) -> io::Result<()> {
         self.stream.get_mut().write_all(text.as_bytes()).await
     }
+}
+
+fn ask(inbox: &Inbox, call: Call) -> oneshot::Receiver<String> {
+    let (sender, reply) = oneshot::channel();
+    inbox.send(Input::Call(Box::new(call), sender));
+    reply
+}
+
+/// A call that waits for a peer leaves the engine free, so it still answers a quick one.
+async fn until_stuck(inbox: &Inbox) -> Failure {
+    loop {
+        sleep(ASK_INTERVAL).await;
+        let mut status = ask(inbox, call::Status {}.into());
+        // The second wait is for a process that was suspended through the first.
+        if timeout(STUCK_AFTER / 2, &mut status).await.is_err()
+            && timeout(STUCK_AFTER / 2, &mut status).await.is_err()
+        {
+            break;
+        }
+    }
+    let pid = std::process::id();
+    let message = format!(
+        "the daemon (process {pid}) has been busy or stuck for {} seconds, and may yet do what \
+         you asked. If it stays so, `{}` ends it, and no game is lost",
+        STUCK_AFTER.as_secs(),
+        kill_command(pid)
+    );
+    Failure::new(Code::DAEMON, message)
 }
 
 fn parse(bytes: &[u8]) -> Result<Call, Failure> {

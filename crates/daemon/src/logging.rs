@@ -8,7 +8,7 @@ use file_rotate::suffix::AppendCount;
 use file_rotate::{ContentLimit, FileRotate};
 use tracing::level_filters::LevelFilter;
 use tracing_subscriber::prelude::*;
-use tracing_subscriber::{EnvFilter, fmt};
+use tracing_subscriber::{EnvFilter, Layer, fmt};
 
 const FILE_BYTES: usize = 2 * 1024 * 1024;
 const OLD_FILES: usize = 2;
@@ -18,9 +18,10 @@ pub(crate) fn start(file: &Path, level: LevelFilter, to_stderr: bool) {
     let filter = EnvFilter::try_from_env("BENBEN_LOG")
         .unwrap_or_else(|_| EnvFilter::new(format!("benben={level}")));
     let plain = || fmt::layer().with_ansi(false).with_target(false).log_internal_errors(false);
-    let layers = plain()
-        .with_writer(Mutex::new(rotating(file)))
-        .and_then(to_stderr.then(|| plain().with_writer(std::io::stderr)));
+    // `FileRotate` panics if it cannot make the directory, as on a full disk.
+    let has_dir = file.parent().is_some_and(Path::is_dir);
+    let to_file = has_dir.then(|| plain().with_writer(Mutex::new(rotating(file))));
+    let layers = Layer::and_then(to_file, to_stderr.then(|| plain().with_writer(std::io::stderr)));
     // A program that embeds the daemon may have a subscriber of its own.
     let _ = tracing_subscriber::registry().with(layers.with_filter(filter)).try_init();
 }

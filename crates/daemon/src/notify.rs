@@ -1,22 +1,24 @@
 //! Telling a person that they are wanted. Other people's text never meets a shell.
 
 use std::io;
-use std::process::Stdio;
+use std::path::PathBuf;
+use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
+use benben_platform::path::expand_tilde;
+use benben_platform::{desktop, process};
 use benben_protocol::GameId;
 use serde::Serialize;
-use tokio::io::AsyncWriteExt;
-use tokio::process::Command;
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
 use crate::config;
 
 const MAX_RUNNING: usize = 64;
+/// Room for each of a player's games to wait on them several times over.
+const MAX_UNFINISHED: usize = 8192;
 const LONGEST_RUN: Duration = Duration::from_secs(30);
-const DESKTOP_PROGRAM: &str = if cfg!(target_os = "macos") { "osascript" } else { "notify-send" };
 
 #[derive(Debug, Serialize)]
 pub(crate) struct Notification {
@@ -26,24 +28,22 @@ pub(crate) struct Notification {
     pub(crate) message: String,
 }
 
+/// The desktop and the command have a queue each, so that a slow one never holds up the other.
 #[derive(Debug)]
 pub(crate) struct Notifier {
     has_desktop: bool,
-    command: Vec<String>,
-    runtime: Handle,
-    room: Arc<Semaphore>,
+    desktop_queue: Queue,
+    command: Vec<PathBuf>,
+    command_queue: Queue,
 }
 
 impl Notifier {
     pub(crate) fn new(config: &config::Notify, runtime: Handle) -> Self {
-        let path = std::env::var_os("PATH").unwrap_or_default();
-        let is_installed =
-            std::env::split_paths(&path).any(|dir| dir.join(DESKTOP_PROGRAM).exists());
         Self {
-            has_desktop: config.desktop && is_installed,
-            command: config.command.clone(),
-            runtime,
-            room: Arc::new(Semaphore::new(MAX_RUNNING)),
+            has_desktop: config.desktop && desktop::can_notify(),
+            desktop_queue: Queue::new("a desktop notification", runtime.clone()),
+            command: config.command.iter().map(|word| expand_word(word)).collect(),
+            command_queue: Queue::new("the notify command", runtime),
         }
     }
 
@@ -53,7 +53,7 @@ impl Notifier {
 
     pub(crate) fn show_on_desktop(&self, message: &str) {
         if self.has_desktop {
-            self.spawn(desktop_command(message), String::new());
+            self.desktop_queue.push(desktop::notify(message.to_owned()));
         }
     }
 
@@ -65,56 +65,64 @@ impl Notifier {
             .env("BENBEN_EVENT", notification.event)
             .env("BENBEN_GAME_ID", notification.id.to_string())
             .env("BENBEN_MESSAGE", &notification.message);
-        self.spawn(command, serde_json::to_string(notification).unwrap_or_default() + "\n");
-    }
-
-    fn spawn(&self, command: Command, input: String) {
-        let Ok(permit) = self.room.clone().try_acquire_owned() else {
-            return tracing::warn!("dropping a notification: {MAX_RUNNING} are still running");
-        };
-        self.runtime.spawn(async move {
-            let program = command.as_std().get_program().to_owned();
-            if let Ok(Err(error)) = tokio::time::timeout(LONGEST_RUN, run(command, input)).await {
-                tracing::warn!("cannot run {} to notify you: {error}", program.display());
+        let input = serde_json::to_string(notification).unwrap_or_default() + "\n";
+        let program = program.display().to_string();
+        self.command_queue.push(async move {
+            match process::run_helper(command, input.as_bytes()).await {
+                Ok(status) if status.success() => Ok(()),
+                Ok(status) => Err(io::Error::other(format!("{program} ended with {status}"))),
+                Err(error) => Err(io::Error::other(format!("cannot run {program}: {error}"))),
             }
-            drop(permit);
         });
     }
 }
 
-async fn run(mut command: Command, input: String) -> io::Result<()> {
-    command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).kill_on_drop(true);
-    let mut child = command.spawn()?;
-    if let Some(mut stdin) = child.stdin.take() {
-        // The program is free to ignore its input.
-        let _ = stdin.write_all(input.as_bytes()).await;
-    }
-    child.wait().await.map(drop)
+/// A word with spaces that names no file is a line for `sh -c`, which expands it by itself.
+fn expand_word(word: &str) -> PathBuf {
+    let path = expand_tilde(word);
+    if word.contains(char::is_whitespace) && !path.exists() { word.into() } else { path }
 }
 
-fn desktop_command(message: &str) -> Command {
-    let mut command = Command::new(DESKTOP_PROGRAM);
-    if cfg!(target_os = "macos") {
-        let show = "display notification (item 1 of argv) with title \"Benben\"";
-        command.args(["-e", "on run argv", "-e", show, "-e", "end run", "--", message]);
-    } else {
-        // notify-send expands backslashes in a body, and the desktop reads it as markup.
-        let escapes = [('\\', "\\\\"), ('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;")];
-        let body =
-            escapes.iter().fold(message.to_owned(), |text, (from, to)| text.replace(*from, to));
-        command.args(["--app-name=Benben", "--", "Benben", &body]);
-    }
-    command
+/// Jobs that run a few at a time, each for a limited time.
+#[derive(Debug)]
+struct Queue {
+    /// What a job is called in the log.
+    name: &'static str,
+    runtime: Handle,
+    running: Arc<Semaphore>,
+    unfinished: Arc<Semaphore>,
 }
 
-#[cfg(all(test, target_os = "linux"))]
+impl Queue {
+    fn new(name: &'static str, runtime: Handle) -> Self {
+        let running = Arc::new(Semaphore::new(MAX_RUNNING));
+        Self { name, runtime, running, unfinished: Arc::new(Semaphore::new(MAX_UNFINISHED)) }
+    }
+
+    fn push(&self, job: impl Future<Output = io::Result<()>> + Send + 'static) {
+        let (name, running) = (self.name, self.running.clone());
+        let Ok(place) = self.unfinished.clone().try_acquire_owned() else {
+            return tracing::warn!("skipping {name}: {MAX_UNFINISHED} are waiting already");
+        };
+        self.runtime.spawn(async move {
+            let _permits = (place, running.acquire().await);
+            match tokio::time::timeout(LONGEST_RUN, job).await {
+                Ok(Ok(())) => {}
+                Ok(Err(error)) => tracing::warn!("{name} failed: {error}"),
+                Err(_) => tracing::warn!("{name} was stopped after {LONGEST_RUN:?}"),
+            }
+        });
+    }
+}
+
+#[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
-    fn a_name_is_never_markup_on_the_desktop() {
-        let command = desktop_command(r"<b>A&B</b> \074");
-        let body = command.as_std().get_args().last().unwrap();
-        assert_eq!(body, r"&lt;b&gt;A&amp;B&lt;/b&gt; \\074");
+    fn a_tilde_is_expanded_in_a_path_and_left_to_a_shell_in_its_line() {
+        let home = std::env::home_dir().unwrap();
+        assert_eq!(expand_word("~/tell-me"), home.join("tell-me"));
+        assert_eq!(expand_word("~/tell-me > ~/told").as_os_str(), "~/tell-me > ~/told");
     }
 }

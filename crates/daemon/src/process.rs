@@ -1,14 +1,15 @@
 //! Starting the daemon's parts in order, and stopping them.
 
 use std::num::NonZeroU32;
+use std::sync::Arc;
 use std::time::Duration;
 
 use benben_api::view::DaemonStatus;
 use benben_api::{Code, Failure, Home};
 use benben_network::{Multiaddr, RelayLimits};
+use benben_platform::{process, signal, socket};
 use benben_store::{Store, key};
-use tokio::runtime::{Builder, Handle};
-use tokio::signal::unix::{SignalKind, signal};
+use tokio::runtime::Builder;
 
 use crate::config::{Address, Config};
 use crate::engine::{Engine, Inbox, Input, Parts};
@@ -37,6 +38,13 @@ pub struct Options {
     pub detached: bool,
 }
 
+impl Options {
+    /// Fails as [`run`] would for a bad flag or config file, but starts nothing.
+    pub fn check(&self, home: &Home) -> Result<(), Failure> {
+        settle(Config::load(home)?, self).map(drop)
+    }
+}
+
 /// Runs a daemon until it is told to stop. `ready` is called once clients can connect.
 pub fn run(
     home: &Home,
@@ -44,9 +52,17 @@ pub fn run(
     ready: impl FnOnce(&DaemonStatus),
 ) -> Result<(), Failure> {
     let config = settle(Config::load(home)?, &options)?;
-    let lock = home.lock()?;
+    process::prepare_to_serve().map_err(|error| cannot("start", error))?;
+    let mut lock = home.lock()?;
     logging::start(&home.log_file(), config.log.0, !options.detached);
-    allow_many_files();
+    let me = key::load_or_create(&home.key_file()).map_err(storage_failure)?;
+    if let Err(error) = lock.mark_as_daemon() {
+        tracing::warn!("cannot record this process's id: {error}");
+    }
+    let lock = Arc::new(lock);
+    for warning in config.warnings() {
+        tracing::warn!("{warning}");
+    }
 
     // One thread carries a player's few connections with the least delay.
     let mut builder = Builder::new_multi_thread();
@@ -55,9 +71,9 @@ pub fn run(
     }
     let runtime = builder.enable_all().build().map_err(|error| cannot("start", error))?;
     let (inbox, inputs) = Inbox::new();
-    runtime.block_on(async { stop_on_signals(&inbox) }).map_err(|error| cannot("start", error))?;
+    let stopper = inbox.clone();
+    signal::on_stop(move |_| stopper.send(Input::Stop)).map_err(|error| cannot("start", error))?;
 
-    let me = key::load_or_create(&home.key_file()).map_err(storage_failure)?;
     let mut store = Store::open(&home.store_dir()).map_err(storage_failure)?;
     let previous = shelves::listened(&mut store)?;
     let sink = inbox.clone();
@@ -82,15 +98,19 @@ pub fn run(
     let mut engine = Engine::start(parts, inbox.clone())?;
 
     let socket = home.socket()?;
-    open_socket(&socket, runtime.handle(), inbox)
+    let server = runtime
+        .block_on(async { control::Server::new(socket::Address::of(home.dir()), &lock, inbox) })
         .map_err(|error| cannot(&format!("listen on {}", socket.display()), error))?;
+    let server = runtime.spawn(server.run());
     let status = engine.status();
     tracing::info!(version = status.version, peer_id = status.peer_id, "started");
     ready(&status);
 
     let ended = engine.run(&inputs, &lock);
+    // The socket goes first, so that new clients wait for the next daemon.
+    server.abort();
+    let _ = runtime.block_on(server);
     if lock.is_in_place() {
-        let _ = std::fs::remove_file(&socket);
         runtime.block_on(engine.close().stop());
     }
     runtime.shutdown_timeout(LAST_TASKS);
@@ -137,31 +157,4 @@ fn network_config(
             bytes: config.hub.relay_bytes.get(),
         }),
     }
-}
-
-fn open_socket(path: &std::path::Path, runtime: &Handle, inbox: Inbox) -> std::io::Result<()> {
-    let _context = runtime.enter();
-    runtime.spawn(control::serve(control::listen(path)?, inbox));
-    Ok(())
-}
-
-fn stop_on_signals(inbox: &Inbox) -> std::io::Result<()> {
-    for kind in [SignalKind::terminate(), SignalKind::interrupt(), SignalKind::hangup()] {
-        let (mut signals, inbox) = (signal(kind)?, inbox.clone());
-        tokio::spawn(async move {
-            signals.recv().await;
-            inbox.send(Input::Stop);
-        });
-    }
-    // A file size limit then fails the write, like a full disk, and does not end the process.
-    signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw())).map(drop)
-}
-
-/// The usual soft limit, 256 or 1,024, is below the number of connections that a daemon allows.
-fn allow_many_files() {
-    use rustix::process::{Resource, getrlimit, setrlimit};
-    let mut limit = getrlimit(Resource::Nofile);
-    limit.current =
-        limit.current.map(|soft| soft.max(limit.maximum.unwrap_or(u64::MAX).min(10_240)));
-    let _ = setrlimit(Resource::Nofile, limit);
 }

@@ -83,3 +83,38 @@ fn a_path_stays_text_in_a_launchd_agent() {
         Command::new("python3").args(["-c", reader, &printed("launchd")]).output().unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stdout).trim_end(), ODD_HOME, "{output:?}");
 }
+
+#[test]
+fn a_unit_keeps_the_shells_directories_and_the_link_that_an_upgrade_moves() {
+    let ann = Player::new("Ann");
+    fs::create_dir(ann.file("bin")).unwrap();
+    std::os::unix::fs::symlink(benben_tests::binary(), ann.file("bin/benben")).unwrap();
+    let mut command = Command::new("benben");
+    command.env("PATH", ann.file("bin")).env("XDG_DATA_HOME", "/data 100%");
+    let output = command.args(["service", "install", "--print", "--manager", "systemd"]).output();
+    let unit = String::from_utf8(output.unwrap().stdout).unwrap();
+
+    let bin = ann.file("bin").display().to_string();
+    assert!(unit.contains(&format!("ExecStart=\"{bin}/benben\" ")), "{unit}");
+    assert!(unit.contains(&format!("Environment=\"PATH={bin}\"")), "{unit}");
+    let has_data = unit.contains("Environment=\"XDG_DATA_HOME=/data 100%%\"");
+    assert_eq!(has_data, cfg!(target_os = "linux"), "{unit}");
+}
+
+#[test]
+fn a_restart_leaves_the_daemon_to_its_service() {
+    let ann = Player::new("Ann");
+    let hub = format!("{:?} hub >/dev/null 2>&1 &", benben_tests::binary());
+    let manager = format!("case \"$*\" in *restart*|bootstrap*) {hub} ;; esac; {OBLIGING}");
+    for program in ["systemctl", "launchctl"] {
+        write_script(&ann.file("bin").join(program), &manager);
+    }
+    let place = service(&ann, &["status"]).1;
+    write(text(&place["file"]).as_ref(), "");
+    ann.start();
+
+    let mut restart = ann.command();
+    restart.env("HOME", ann.file("")).env("PATH", ann.file("bin")).env_remove("XDG_CONFIG_HOME");
+    let (status, daemon) = parsed(&restart.args(["--json", "daemon", "restart"]).output().unwrap());
+    assert!(status == 0 && daemon["hub"] == true, "{daemon}");
+}

@@ -12,6 +12,8 @@ mod kills;
 mod lobby;
 mod mock;
 mod notifications;
+#[cfg(unix)]
+mod process;
 mod seating;
 mod socket;
 mod whole_games;

@@ -35,7 +35,9 @@ impl Args {
             }
             Action::Check => {
                 let home = context.home()?;
-                Config::load(&home)?;
+                for warning in Config::load(&home)?.warnings() {
+                    context.out.warn(warning);
+                }
                 let file = home.config_file();
                 let checked = json!({ "file": file.to_string_lossy(), "exists": file.exists(), "valid": true });
                 context.out.result(&checked, |_| match file.exists() {

@@ -1,12 +1,12 @@
 //! `benben daemon`
 
 use benben_api::view::DaemonStatus;
-use benben_api::{Client, call};
+use benben_api::{Client, Failure, Home, call};
 use benben_daemon::Options;
 use serde_json::json;
 
 use crate::args::NetworkFlags;
-use crate::context::Context;
+use crate::context::{self, Context};
 use crate::exit::Outcome;
 use crate::render::{counted, joined};
 
@@ -31,21 +31,15 @@ impl Args {
         match self.action {
             Action::Run { network, detached } => serve(context, network, false, detached),
             Action::Start(network) => start(context, &network),
-            Action::Restart(network) => {
-                context.stop_daemon()?;
-                start(context, &network)
+            Action::Restart(network) => restart(context, &network),
+            Action::Stop if context.stop_daemon()? => stopped(context, "The daemon has stopped."),
+            Action::Stop => absent(context, "The daemon was not running."),
+            Action::Status if Client::connect(&context.home()?)?.is_some() => {
+                context.out.result(&context.call(call::Status {})?, describe)
             }
-            Action::Stop => match context.stop_daemon()? {
-                true => stopped(context, "The daemon has stopped."),
-                false => stopped(context, "The daemon was not running."),
-            },
-            Action::Status => match Client::connect(&context.home()?)? {
-                Some(_) => context.out.result(&context.call(call::Status {})?, describe),
-                None => stopped(
-                    context,
-                    "The daemon is not running. Commands start it when they need it.",
-                ),
-            },
+            Action::Status => {
+                absent(context, "The daemon is not running. Commands start it when they need it.")
+            }
         }
     }
 }
@@ -94,21 +88,44 @@ fn start(context: &Context, network: &NetworkFlags) -> Outcome {
     context.out.result(&context.daemon_with(&flags)?.call(call::Status {})?, describe)
 }
 
+fn restart(context: &Context, network: &NetworkFlags) -> Outcome {
+    let home = context.home()?;
+    check_settings(&home, network)?;
+    let mut daemon = context::restart(&home, Client::connect(&home)?, &network.words())?;
+    context.out.result(&daemon.call(call::Status {})?, describe)
+}
+
+/// A daemon that works is not stopped for one that cannot start.
+pub(super) fn check_settings(home: &Home, network: &NetworkFlags) -> Result<(), Failure> {
+    Options { listen: network.listen.clone(), ..Options::default() }.check(home)
+}
+
+fn absent(context: &Context, news: &str) -> Outcome {
+    let home = context.home()?;
+    if home.is_locked() {
+        let lock = home.lock_file();
+        context.out.warn(format_args!("no daemon answers, but {} is locked", lock.display()));
+    }
+    stopped(context, news)
+}
+
 fn stopped(context: &Context, news: &str) -> Outcome {
     let status = json!({ "running": false, "pid": null, "peer_id": null, "addresses": [] });
     context.out.result(&status, |_| news)
 }
 
 fn describe(status: &DaemonStatus) -> String {
-    let (role, invitation) = match status.hub {
-        true => ("hub", "Players use it with `benben hub add` and one of these addresses"),
-        false => ("daemon", "It can be reached at"),
+    let (role, invitation) = if status.hub {
+        ("hub", "Players use it with `benben hub add` and one of these addresses")
+    } else {
+        ("daemon", "It can be reached at")
     };
     let DaemonStatus { name, pid, version, key, .. } = status;
     let (games, peers) = (counted(status.live_games, "live game"), counted(status.peers, "peer"));
-    let addresses = match status.addresses.is_empty() {
-        true => "It listens nowhere, and only dials out.".to_owned(),
-        false => format!("{invitation}:\n  {}", joined(&status.addresses, "\n  ")),
+    let addresses = if status.addresses.is_empty() {
+        "It listens nowhere, and only dials out.".to_owned()
+    } else {
+        format!("{invitation}:\n  {}", joined(&status.addresses, "\n  "))
     };
     format!(
         "The {role} of {name} #{} is running: Benben {version}, process {pid}, {games}, {peers}.\n\

@@ -40,9 +40,12 @@ impl Args {
             }
             Some(Action::List) => context.call(call::Hubs {}),
         };
-        context.out.result(&hubs?, |hubs| match hubs.is_empty() {
-            true => "You use no hub. `benben hub add ADDRESS` adds one.".to_owned(),
-            false => render::lists::peers(hubs),
+        context.out.result(&hubs?, |hubs| {
+            if hubs.is_empty() {
+                "You use no hub. `benben hub add ADDRESS` adds one.".to_owned()
+            } else {
+                render::lists::peers(hubs)
+            }
         })
     }
 }

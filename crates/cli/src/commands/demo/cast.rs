@@ -1,11 +1,8 @@
 //! The demo's daemon processes and their homes, which last as long as one value.
 
-use std::io::{BufRead, BufReader};
-use std::os::unix::process::CommandExt;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::Child;
 
-use benben_api::call::Response;
-use benben_api::{Client, Failure, Home};
+use benben_api::{Client, Failure, Home, start_daemon};
 use tempfile::TempDir;
 
 use super::failed;
@@ -30,7 +27,6 @@ pub(super) struct Cast {
 pub(super) struct Actor {
     pub(super) name: &'static str,
     pub(super) home: Home,
-    announcement: Option<ChildStdout>,
 }
 
 impl Cast {
@@ -41,27 +37,14 @@ impl Cast {
             let home = Home::at(cast.homes.path().join(name));
             home.create()?;
             files::write(&home.config_file(), CONFIG)?;
-            let daemon = Command::new(this_program()?)
-                .arg("--home")
-                .arg(home.dir())
-                .args(["--json", "daemon", "run", "--detached"])
-                // Ctrl-C must reach only the demo, which then ends them in order.
-                .process_group(0)
-                .stdin(Stdio::null())
-                .stdout(Stdio::piped())
-                .spawn();
-            cast.daemons.push(daemon.map_err(failed)?);
+            cast.daemons.push(start_daemon(&this_program()?, &home)?);
         }
         Ok(cast)
     }
 
-    pub(super) fn actors(&mut self) -> Vec<Actor> {
-        let actor = |(daemon, name): (&mut Child, &'static str)| Actor {
-            name,
-            home: Home::at(self.homes.path().join(name)),
-            announcement: daemon.stdout.take(),
-        };
-        self.daemons.iter_mut().zip(NAMES).map(actor).collect()
+    pub(super) fn actors(&self) -> Vec<Actor> {
+        let names = NAMES.into_iter().take(self.daemons.len());
+        names.map(|name| Actor { name, home: Home::at(self.homes.path().join(name)) }).collect()
     }
 }
 
@@ -76,15 +59,7 @@ impl Drop for Cast {
 }
 
 impl Actor {
-    /// Connects, once the daemon has said that it is ready.
-    pub(super) fn connect(&mut self) -> Result<Client, Failure> {
-        let line =
-            self.announcement.take().and_then(|output| BufReader::new(output).lines().next());
-        if let Some(Ok(Response::<()>::Error(failure))) =
-            line.and_then(Result::ok).map(|line| serde_json::from_str(&line))
-        {
-            return Err(failure);
-        }
-        Client::connect(&self.home)?.ok_or_else(|| failed("a daemon did not start"))
+    pub(super) fn connect(&self) -> Result<Client, Failure> {
+        Client::connect(&self.home)?.ok_or_else(|| failed("a daemon has stopped"))
     }
 }

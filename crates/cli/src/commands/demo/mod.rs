@@ -3,18 +3,16 @@
 mod cast;
 mod play;
 
-use std::ffi::c_int;
 use std::path::PathBuf;
 use std::sync::mpsc;
 use std::time::Duration;
 
 use benben_api::{Code, Failure, GameView};
 use benben_bots::Level;
+use benben_platform::signal::{self, Stop};
 use benben_protocol::record::{self, Signatures};
 use indicatif::ProgressBar;
 use serde::Serialize;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
-use signal_hook::iterator::Signals;
 
 use self::cast::Cast;
 use self::play::{Ending, Script};
@@ -61,7 +59,7 @@ enum News {
     Step(String),
     Move(String),
     Over(Result<Ending, Failure>),
-    Signal(c_int),
+    Interrupted(Stop),
 }
 
 #[derive(Serialize)]
@@ -77,7 +75,7 @@ impl Args {
         let setup = self.setup.of(&self.game)?;
         let (tell, news) = mpsc::channel();
         forward_signals(tell.clone())?;
-        let mut cast = Cast::start(setup.players().into())?;
+        let cast = Cast::start(setup.players().into())?;
         let script =
             Script { setup, level: self.bot, seed: self.seed, actors: cast.actors(), tell };
         std::thread::spawn(move || script.perform());
@@ -96,11 +94,8 @@ impl Args {
         drop(cast);
         match last {
             Ok(News::Over(ending)) => self.verify(context, &ending?),
-            Ok(News::Signal(signal)) => {
-                // Dying of the signal tells a shell to stop its script too.
-                let _ = signal_hook::low_level::emulate_default_handler(signal);
-                Err(failed("it was interrupted").into())
-            }
+            // Dying of the signal tells a shell to stop its script too.
+            Ok(News::Interrupted(stop)) => stop.exit(),
             _ => Err(failed("its daemons stopped making progress").into()),
         }
     }
@@ -128,11 +123,7 @@ impl Args {
 }
 
 fn forward_signals(tell: mpsc::Sender<News>) -> Result<(), Failure> {
-    let mut signals = Signals::new([SIGINT, SIGTERM, SIGHUP]).map_err(failed)?;
-    std::thread::spawn(move || {
-        signals.forever().try_for_each(|signal| tell.send(News::Signal(signal)).ok())
-    });
-    Ok(())
+    signal::on_stop(move |stop| drop(tell.send(News::Interrupted(stop)))).map_err(failed)
 }
 
 fn failed(cause: impl std::fmt::Display) -> Failure {

@@ -49,7 +49,7 @@ impl Script {
     /// Seats everyone, in order.
     fn gather(&mut self) -> Result<Vec<Player>, Failure> {
         let (mut players, mut ticket) = (Vec::new(), None);
-        for (mut actor, seat) in
+        for (actor, seat) in
             std::mem::take(&mut self.actors).into_iter().zip(self.setup.seats().iter())
         {
             let (name, mut daemon) = (actor.name, actor.connect()?);
@@ -144,7 +144,7 @@ impl Script {
 
 impl Player {
     /// Waits until this daemon's own view of the game is as wanted.
-    fn until(&mut self, is_wanted: impl Fn(&GameView) -> bool) -> Result<GameView, Failure> {
+    fn until(&self, is_wanted: impl Fn(&GameView) -> bool) -> Result<GameView, Failure> {
         let mut events = self.actor.connect()?.events(call::Events { id: None, single: true })?;
         loop {
             if let Event::Game(game) = events.next_event()?
