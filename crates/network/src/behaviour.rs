@@ -9,11 +9,12 @@ use libp2p::identity::Keypair;
 use libp2p::kad::store::MemoryStore;
 use libp2p::swarm::NetworkBehaviour;
 use libp2p::swarm::behaviour::toggle::Toggle;
-use libp2p::{PeerId, Swarm, autonat, dcutr, identify, kad, mdns, ping, relay, swarm, upnp};
+use libp2p::{PeerId, Swarm, autonat, dcutr, identify, kad, mdns, ping, relay, swarm};
 
-use crate::connections::{PING_INTERVAL, SILENCE};
 use crate::gate::Gate;
-use crate::gossip::{self, Followed};
+use crate::gossip::Gossip;
+use crate::liveness::{PING_INTERVAL, SILENCE};
+use crate::traffic::Meters;
 use crate::{Config, NetworkError, RelayLimits, directory, requests, transport};
 
 /// How a daemon's protocol version begins. Other libp2p programs answer mDNS too.
@@ -29,8 +30,10 @@ const ADDRESSES_AT_ONCE: NonZeroU8 = NonZeroU8::MIN.saturating_add(23);
 pub(crate) struct Behaviour {
     pub(crate) blocked: allow_block_list::Behaviour<BlockedPeers>,
     pub(crate) limits: connection_limits::Behaviour,
+    /// Kept apart, since a wanted peer is let off all of `limits`.
+    peer_limit: connection_limits::Behaviour,
     gate: Toggle<Gate>,
-    pub(crate) gossip: gossip::Behaviour,
+    pub(crate) gossip: Gossip,
     pub(crate) requests: requests::Behaviour,
     pub(crate) identify: identify::Behaviour,
     ping: ping::Behaviour,
@@ -39,22 +42,23 @@ pub(crate) struct Behaviour {
     relay_client: relay::client::Behaviour,
     pub(crate) relay: Toggle<relay::Behaviour>,
     pub(crate) dcutr: Toggle<dcutr::Behaviour>,
-    pub(crate) mdns: Toggle<mdns::tokio::Behaviour>,
-    pub(crate) upnp: Toggle<upnp::tokio::Behaviour>,
+    pub(crate) mdns_v4: Toggle<mdns::tokio::Behaviour>,
+    pub(crate) mdns_v6: Toggle<mdns::tokio::Behaviour>,
 }
 
 pub(crate) fn swarm(
     keys: &Keypair,
     config: &Config,
-    followed: Followed,
+    meters: &Meters,
 ) -> Result<Swarm<Behaviour>, NetworkError> {
     let me = keys.public().to_peer_id();
-    let (transport, relay_client) = transport::new(keys)?;
+    let (transport, relay_client) = transport::new(keys, meters)?;
     let is_hub = config.relay.is_some();
     let limits = ConnectionLimits::default()
         .with_max_pending_incoming(Some(config.max_connections))
-        .with_max_established_incoming(Some(config.max_connections))
-        .with_max_established_per_peer(Some(CONNECTIONS_PER_PEER));
+        .with_max_established_incoming(Some(config.max_connections));
+    let peer_limit =
+        ConnectionLimits::default().with_max_established_per_peer(Some(CONNECTIONS_PER_PEER));
     let ping = ping::Config::new().with_interval(PING_INTERVAL).with_timeout(SILENCE);
     // A probe picks a hub at random, and one on the LAN cannot answer, so the next follows soon.
     // libp2p still asks each hub only once in 90 seconds.
@@ -67,8 +71,9 @@ pub(crate) fn swarm(
     let behaviour = Behaviour {
         blocked: allow_block_list::Behaviour::default(),
         limits: connection_limits::Behaviour::new(limits),
+        peer_limit: connection_limits::Behaviour::new(peer_limit),
         gate: is_hub.then_some(Gate).into(),
-        gossip: gossip::new(followed)?,
+        gossip: Gossip::new(is_hub)?,
         requests: requests::behaviour(),
         identify: identify(keys)?,
         ping: ping::Behaviour::new(ping),
@@ -79,8 +84,8 @@ pub(crate) fn swarm(
         // Hole punching dials whatever the other side names, which a hub must not.
         dcutr: (!is_hub).then(|| dcutr::Behaviour::new(me)).into(),
         // These start once there are addresses for them to announce.
-        mdns: None.into(),
-        upnp: None.into(),
+        mdns_v4: None.into(),
+        mdns_v6: None.into(),
     };
     let settings = swarm::Config::with_tokio_executor()
         .with_idle_connection_timeout(FOR_EVER)

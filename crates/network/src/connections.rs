@@ -5,7 +5,8 @@
 
 use std::cmp::Ordering;
 use std::collections::HashMap;
-use std::time::{Duration, Instant};
+use std::net::IpAddr;
+use std::time::Instant;
 
 use benben_protocol::PlayerKey;
 use libp2p::PeerId;
@@ -13,14 +14,9 @@ use libp2p::core::ConnectedPoint;
 use libp2p::swarm::ConnectionId;
 
 use crate::lane::Lane;
-use crate::throttle::{Pace, Throttle};
+use crate::liveness::Liveness;
 use crate::transport::DIAL_TIMEOUT;
-use crate::{Route, address};
-
-/// Short enough to keep a NAT's mapping open.
-pub(crate) const PING_INTERVAL: Duration = Duration::from_secs(5);
-/// A connection that has answered no ping for this long is dead.
-pub(crate) const SILENCE: Duration = Duration::from_secs(10);
+use crate::{Route, address, routes};
 
 #[derive(Debug)]
 pub(crate) struct Connection {
@@ -28,22 +24,32 @@ pub(crate) struct Connection {
     pub(crate) route: Route,
     pub(crate) is_outbound: bool,
     pub(crate) opened: Instant,
-    pub(crate) heard: Instant,
+    /// The address of this computer that it goes out from, as far as can be told.
+    pub(crate) source: Option<IpAddr>,
+    pub(crate) liveness: Liveness,
     /// Names the run of the peer's daemon, once it has identified itself.
     pub(crate) run: Option<String>,
+    /// Whether the peer has identified itself as a hub.
+    pub(crate) is_hub: bool,
 }
 
 impl Connection {
-    pub(crate) fn new(id: ConnectionId, endpoint: ConnectedPoint, now: Instant) -> Self {
+    pub(crate) fn new(
+        id: ConnectionId,
+        endpoint: ConnectedPoint,
+        liveness: Liveness,
+        now: Instant,
+    ) -> Self {
         let (relayed, is_outbound) = (endpoint.is_relayed(), endpoint.is_dialer());
         let address = address::without_peer(match endpoint {
             ConnectedPoint::Dialer { address, .. } => address,
             ConnectedPoint::Listener { local_addr, .. } if relayed => local_addr,
             ConnectedPoint::Listener { send_back_addr, .. } => send_back_addr,
         });
+        let source = address::ip(&address).and_then(routes::source_for);
         let mut route = Route::new(address);
         route.relayed = relayed;
-        Self { id, route, is_outbound, opened: now, heard: now, run: None }
+        Self { id, route, is_outbound, opened: now, source, liveness, run: None, is_hub: false }
     }
 
     pub(crate) fn lane(&self) -> Lane {
@@ -80,30 +86,20 @@ pub(crate) struct Review {
     pub(crate) has_restarted: bool,
 }
 
-#[derive(Debug)]
-struct Peer {
-    connections: Vec<Connection>,
-    throttle: Throttle,
-    /// How many of its connections have closed while another stayed open.
-    handovers: u32,
-}
-
 #[derive(Debug, Default)]
 pub(crate) struct Connections {
-    peers: HashMap<PeerId, Peer>,
+    peers: HashMap<PeerId, Vec<Connection>>,
     ids: HashMap<PlayerKey, PeerId>,
 }
 
 impl Connections {
     pub(crate) fn add(&mut self, peer: PeerId, connection: Connection) {
         self.ids.extend(address::key_of(peer).map(|key| (key, peer)));
-        let throttle = Throttle::new(connection.opened);
-        let fresh = Peer { connections: Vec::new(), throttle, handovers: 0 };
-        self.peers.entry(peer).or_insert(fresh).connections.push(connection);
+        self.peers.entry(peer).or_default().push(connection);
     }
 
     pub(crate) fn remove(&mut self, peer: PeerId, id: ConnectionId) -> Option<Connection> {
-        let connections = &mut self.peers.get_mut(&peer)?.connections;
+        let connections = self.peers.get_mut(&peer)?;
         let removed = connections.remove(connections.iter().position(|open| open.id == id)?);
         if connections.is_empty() {
             self.peers.remove(&peer);
@@ -113,7 +109,7 @@ impl Connections {
     }
 
     pub(crate) fn get_mut(&mut self, peer: PeerId, id: ConnectionId) -> Option<&mut Connection> {
-        self.peers.get_mut(&peer)?.connections.iter_mut().find(|open| open.id == id)
+        self.peers.get_mut(&peer)?.iter_mut().find(|open| open.id == id)
     }
 
     /// The peer id of a key, if it is connected.
@@ -122,19 +118,15 @@ impl Connections {
     }
 
     pub(crate) fn best(&self, peer: PeerId) -> Option<&Connection> {
-        self.peers.get(&peer)?.connections.iter().min_by_key(|open| open.lane())
+        self.peers.get(&peer)?.iter().min_by_key(|open| open.lane())
     }
 
     pub(crate) fn has_other_than(&self, peer: PeerId, id: ConnectionId) -> bool {
-        self.peers
-            .get(&peer)
-            .is_some_and(|known| known.connections.iter().any(|open| open.id != id))
+        self.peers.get(&peer).is_some_and(|known| known.iter().any(|open| open.id != id))
     }
 
     pub(crate) fn all(&self) -> impl Iterator<Item = (PeerId, &Connection)> {
-        self.peers
-            .iter()
-            .flat_map(|(&peer, known)| known.connections.iter().map(move |open| (peer, open)))
+        self.peers.iter().flat_map(|(&peer, known)| known.iter().map(move |open| (peer, open)))
     }
 
     /// Notes which run answers on a connection, unless that was known.
@@ -143,10 +135,12 @@ impl Connections {
         peer: PeerId,
         id: ConnectionId,
         run: String,
+        is_hub: bool,
         has_priority: bool,
     ) -> Option<Review> {
-        self.get_mut(peer, id).filter(|fresh| fresh.run.is_none())?.run = Some(run);
-        let connections = &self.peers.get(&peer)?.connections;
+        let fresh = self.get_mut(peer, id).filter(|fresh| fresh.run.is_none())?;
+        (fresh.run, fresh.is_hub) = (Some(run), is_hub);
+        let connections = self.peers.get(&peer)?;
         let fresh = connections.iter().find(|open| open.id == id)?;
         let mut others = connections.iter().filter(|open| open.id != id);
         Some(Review {
@@ -155,21 +149,16 @@ impl Connections {
         })
     }
 
-    /// Counts a closed connection of a peer that has another, and gives the count so far.
-    pub(crate) fn count_handover(&mut self, peer: PeerId) -> Option<u32> {
-        let known = self.peers.get_mut(&peer)?;
-        known.handovers += 1;
-        Some(known.handovers)
-    }
-
-    pub(crate) fn charge(&mut self, peer: PeerId, bytes: usize) -> Pace {
-        let known = self.peers.get_mut(&peer);
-        known.map_or(Pace::Hasty, |known| known.throttle.charge(Instant::now(), bytes))
+    pub(crate) fn handle_tick(&mut self, now: Instant) {
+        self.peers.values_mut().flatten().for_each(|open| open.liveness.handle_tick(now));
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use std::sync::Arc;
+    use std::time::Duration;
+
     use super::*;
 
     const TCP: &str = "/ip4/127.0.0.1/tcp/1";
@@ -182,7 +171,9 @@ mod tests {
             route: Route::new(address.parse().unwrap()),
             is_outbound,
             opened,
-            heard: opened,
+            source: None,
+            liveness: Liveness::new(Arc::default(), Duration::ZERO, opened),
+            is_hub: false,
             run: Some("one".to_owned()),
         }
     }

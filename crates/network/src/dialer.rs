@@ -7,8 +7,8 @@ use libp2p::core::transport::ListenerId;
 use libp2p::swarm::ConnectionId;
 use libp2p::{Multiaddr, PeerId};
 
-use crate::Trouble;
 use crate::lane::Lane;
+use crate::{Trouble, trouble};
 
 /// How long the best lane is tried alone.
 const HEAD_START: Duration = Duration::from_millis(250);
@@ -16,6 +16,8 @@ const HEAD_START: Duration = Duration::from_millis(250);
 const PATIENCE: u32 = 8;
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+/// A QUIC dial sends some 6 kB to each address, so a few absent peers would fill a slow link.
+const LONGEST_QUIC_PAUSE: Duration = Duration::from_secs(120);
 
 #[derive(Debug)]
 pub(crate) struct Wanted {
@@ -34,11 +36,33 @@ pub(crate) struct Wanted {
     /// When the present effort to reach it began.
     since: Instant,
     due: Option<Instant>,
+    /// When QUIC may next be tried beside TCP.
+    quic_due: Instant,
 }
 
 impl Wanted {
     pub(crate) fn is_dialling(&self, address: &Multiaddr) -> bool {
         self.dials.values().any(|(_, addresses)| addresses.contains(address))
+    }
+
+    pub(crate) fn dial_failed(&mut self, id: ConnectionId, trouble: Trouble, now: Instant) {
+        let Some((lane, _)) = self.dials.remove(&id) else { return };
+        if !self.is_foreign() {
+            self.failures.insert(lane, trouble);
+        }
+        if lane == Lane::Quic && trouble == Trouble::Silent {
+            self.quic_due = now + ((now - self.since) / 2).min(LONGEST_QUIC_PAUSE);
+        }
+    }
+
+    /// Whether a lane sits this round out, since a cheaper one watches for the peer's return.
+    pub(crate) fn is_resting(&self, lane: Lane, now: Instant) -> bool {
+        lane == Lane::Quic && now < self.quic_due && self.failures.contains_key(&Lane::Tcp)
+    }
+
+    /// Whether it has turned out to be some other program.
+    pub(crate) fn is_foreign(&self) -> bool {
+        self.failures.values().any(|&trouble| trouble == Trouble::Foreign)
     }
 
     /// Whether a lane is on its first try.
@@ -58,7 +82,7 @@ impl Wanted {
         let mut awaited = Lane::ALL.into_iter().filter(|&lane| lane != Lane::Quic || !is_refused);
         // An address or a hub often comes just after the wish to connect.
         let nowhere = (now >= self.since + HEAD_START).then_some(Trouble::Nowhere);
-        let failure = self.failures.values().copied().min().or(nowhere)?;
+        let failure = trouble::most_telling(self.failures.values().copied()).or(nowhere)?;
         awaited.all(|lane| !self.is_hopeful(lane)).then_some(failure)
     }
 }
@@ -96,6 +120,7 @@ impl Dialer {
                 failures: BTreeMap::new(),
                 since: now,
                 due: Some(now),
+                quic_due: now,
             }
         })
     }
@@ -111,7 +136,7 @@ impl Dialer {
     /// Starts afresh at a time, because something has changed and earlier failures say nothing.
     pub(crate) fn restart(&mut self, peer: PeerId, at: Instant) {
         if let Some(wanted) = self.wanted.get_mut(&peer) {
-            wanted.since = at;
+            (wanted.since, wanted.quic_due) = (at, at);
             wanted.failures.clear();
             self.set_due(peer, Some(at));
         }

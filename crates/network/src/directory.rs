@@ -53,11 +53,13 @@ pub(crate) fn read(record: &Record) -> Option<PeerRecord> {
     (key(signed.peer_id()) == record.key).then_some(signed)
 }
 
-/// Stores a record that is genuine and no older than the one held, if there is room.
-pub(crate) fn keep(store: &mut MemoryStore, record: Record) {
+/// Stores a genuine record if there is room. One that comes from its signer is the latest, whatever
+/// the signer's clock says. Anybody else's must be no older than the one held.
+pub(crate) fn keep(store: &mut MemoryStore, record: Record, from: PeerId) {
     let sequence = |record: &Record| read(record).map(|signed| signed.seq());
     let held = store.get(&record.key).and_then(|held| sequence(&held));
-    let is_fresh = sequence(&record).is_some_and(|fresh| Some(fresh) >= held);
+    let is_own = record.key == key(from);
+    let is_fresh = sequence(&record).is_some_and(|fresh| is_own || Some(fresh) >= held);
     if is_fresh && store.put(record.clone()).is_err() {
         let now = Instant::now();
         store.retain(|_, held| !held.is_expired(now));
@@ -75,9 +77,27 @@ mod tests {
         let genuine = write(&own, vec!["/ip4/127.0.0.1/tcp/1".parse().unwrap()]).unwrap();
         let misfiled = Record { key: genuine.key.clone(), ..write(&other, Vec::new()).unwrap() };
         let mut store = MemoryStore::new(PeerId::random());
-        keep(&mut store, genuine.clone());
-        keep(&mut store, misfiled);
+        keep(&mut store, genuine.clone(), PeerId::random());
+        keep(&mut store, misfiled, PeerId::random());
         assert_eq!(store.get(&genuine.key).unwrap().value, genuine.value);
+    }
+
+    #[test]
+    fn a_record_from_a_clock_that_was_put_back_counts_only_from_its_signer() {
+        let keys = Keypair::ed25519_from_bytes([1; 32]).unwrap();
+        let signer = keys.public().to_peer_id();
+        // A peer record of no addresses, in protobuf, with the sequence number 1.
+        let payload = [&[10, 38], &signer.to_bytes()[..], &[16, 1]].concat();
+        let (domain, kind) = ("libp2p-routing-state".to_owned(), b"/libp2p/routing-state-record");
+        let envelope = SignedEnvelope::new(&keys, domain, kind.to_vec(), payload).unwrap();
+        let early = Record::new(key(signer), envelope.into_protobuf_encoding());
+
+        let mut store = MemoryStore::new(PeerId::random());
+        keep(&mut store, write(&keys, Vec::new()).unwrap(), signer);
+        for (from, is_taken) in [(PeerId::random(), false), (signer, true)] {
+            keep(&mut store, early.clone(), from);
+            assert_eq!(store.get(&early.key).unwrap().value == early.value, is_taken);
+        }
     }
 
     #[test]
@@ -87,9 +107,9 @@ mod tests {
         });
         let config = MemoryStoreConfig { max_records: 1, ..Default::default() };
         let mut store = MemoryStore::with_config(PeerId::random(), config);
-        keep(&mut store, Record { expires: Some(Instant::now()), ..old });
-        keep(&mut store, new.clone());
-        keep(&mut store, last);
+        keep(&mut store, Record { expires: Some(Instant::now()), ..old }, PeerId::random());
+        keep(&mut store, new.clone(), PeerId::random());
+        keep(&mut store, last, PeerId::random());
         assert_eq!(Vec::from_iter(store.records().map(|held| held.key.clone())), [new.key]);
     }
 }

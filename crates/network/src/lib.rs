@@ -3,6 +3,7 @@
 //! [`start`] spawns a task that takes [`Command`]s and gives [`Event`]s.
 
 pub mod address;
+mod allowance;
 mod behaviour;
 mod codec;
 mod config;
@@ -14,11 +15,17 @@ mod gate;
 mod gossip;
 mod lane;
 mod listen;
+mod liveness;
 mod message;
 mod requests;
+mod resolver;
+mod routes;
 mod throttle;
+mod traffic;
 mod transport;
 mod trouble;
+mod upnp;
+mod workarounds;
 
 pub use benben_protocol::address::{Multiaddr, Reach, Route, Trouble};
 pub use config::{Config, RelayLimits};

@@ -1,9 +1,11 @@
 //! Opening the listening sockets.
 
-use std::net::{TcpListener, UdpSocket};
+use std::io;
+use std::net::SocketAddr;
 
 use libp2p::multiaddr::Protocol;
 use libp2p::{Multiaddr, Swarm, TransportError};
+use socket2::{Domain, Socket, Type};
 
 use crate::behaviour::Behaviour;
 use crate::{Config, address};
@@ -61,17 +63,13 @@ fn with_port_of(wanted: &Multiaddr, previous: &Multiaddr) -> Option<Multiaddr> {
 }
 
 fn open(swarm: &mut Swarm<Behaviour>, address: Multiaddr) -> Result<(), String> {
-    // libp2p shares its TCP port, so it would bind beside another daemon without complaint.
-    let probe = match (
-        address::ip(&address).filter(|ip| ip.is_ipv4() || !ip.is_unspecified()),
-        address.iter().nth(1),
-    ) {
-        (Some(ip), Some(Protocol::Tcp(port))) => TcpListener::bind((ip, port)).map(drop),
-        (Some(ip), Some(Protocol::Udp(port))) => UdpSocket::bind((ip, port)).map(drop),
+    let probe = match (address::ip(&address), address.iter().nth(1)) {
+        (Some(ip), Some(Protocol::Tcp(port))) => try_port((ip, port).into(), Type::STREAM),
+        (Some(ip), Some(Protocol::Udp(port))) => try_port((ip, port).into(), Type::DGRAM),
         _ => Ok(()),
     };
     probe.map_err(|error| match error.kind() {
-        std::io::ErrorKind::AddrInUse => "the port is in use".to_owned(),
+        io::ErrorKind::AddrInUse => "the port is in use".to_owned(),
         _ => error.to_string(),
     })?;
     swarm.listen_on(address).map(drop).map_err(|error| match error {
@@ -80,4 +78,16 @@ fn open(swarm: &mut Swarm<Behaviour>, address: Multiaddr) -> Result<(), String> 
         }
         TransportError::Other(cause) => cause.to_string(),
     })
+}
+
+/// libp2p shares its TCP port, so it would bind beside another daemon without complaint.
+fn try_port(address: SocketAddr, kind: Type) -> io::Result<()> {
+    let socket = Socket::new(Domain::for_address(address), kind, None)?;
+    if address.is_ipv6() {
+        // The same port of IPv4 may be this daemon's own.
+        socket.set_only_v6(true)?;
+    }
+    // On Unix this overlooks only the connections of an earlier run, and on Windows everything.
+    socket.set_reuse_address(cfg!(unix) && kind == Type::STREAM)?;
+    socket.bind(&address.into())
 }

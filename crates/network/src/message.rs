@@ -1,13 +1,13 @@
 //! What goes into the network task, and what comes out.
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use benben_protocol::table::Relay;
 use benben_protocol::{PlayerKey, Topic};
 use libp2p::request_response::ResponseChannel;
-use libp2p::{Multiaddr, PeerId, gossipsub};
+use libp2p::{Multiaddr, PeerId};
 
+use crate::allowance::Place;
 use crate::{Reach, Route, Trouble};
 
 /// The caller's name for a request.
@@ -17,9 +17,9 @@ pub struct RequestId(pub u64);
 /// A gossiped message that waits for [`Command::Judge`].
 #[derive(Debug)]
 pub struct GossipId {
-    pub(crate) message: gossipsub::MessageId,
-    pub(crate) peer: PeerId,
-    pub(crate) _place: Backlog,
+    pub(crate) topic: Topic,
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) _place: Place,
 }
 
 /// A request that waits for [`Command::Respond`].
@@ -27,20 +27,7 @@ pub struct GossipId {
 pub struct Responder {
     pub(crate) channel: ResponseChannel<Vec<u8>>,
     pub(crate) peer: PeerId,
-    pub(crate) _place: Backlog,
-}
-
-/// Counts the messages and requests that the daemon holds, whether it answers or drops them.
-#[derive(Debug, Default)]
-pub(crate) struct Backlog(Arc<()>);
-
-impl Backlog {
-    /// Past this many, more are dropped. Comparing entries makes up for them.
-    const MAX: usize = 4096;
-
-    pub(crate) fn take_place(&self) -> Option<Self> {
-        (Arc::strong_count(&self.0) <= Self::MAX).then(|| Self(Arc::clone(&self.0)))
-    }
+    pub(crate) _place: Place,
 }
 
 /// Something for the network to do.

@@ -2,11 +2,12 @@
 
 use std::time::{Duration, Instant};
 
-use benben_protocol::{PlayerKey, Topic};
+use benben_protocol::PlayerKey;
 use libp2p::{Multiaddr, PeerId};
 
 use super::Driver;
-use crate::{Command, address, gossip};
+use crate::requests::Priority;
+use crate::{Command, address};
 
 /// How long a connection outlasts the need for it, so that a game's last entries get through.
 const LINGER: Duration = Duration::from_secs(120);
@@ -14,17 +15,17 @@ const LINGER: Duration = Duration::from_secs(120);
 impl Driver {
     pub(super) fn handle_command(&mut self, command: Command) {
         match command {
-            Command::Subscribe(topic) => self.follow(topic, true),
-            Command::Unsubscribe(topic) => self.follow(topic, false),
+            Command::Subscribe(topic) => self.swarm.behaviour_mut().gossip.follow(topic),
+            Command::Unsubscribe(topic) => self.swarm.behaviour_mut().gossip.unfollow(topic),
             Command::Publish(topic, bytes) => {
-                // Gossip promises nothing, and often nobody is listening.
-                let _ = self.swarm.behaviour_mut().gossip.publish(gossip::name(topic), bytes);
+                self.swarm.behaviour_mut().gossip.publish(topic, &bytes)
             }
             Command::Judge(id, relay) => self.judge(&id, relay),
-            Command::Request(id, key, bytes) | Command::RequestInBackground(id, key, bytes) => {
-                self.request(id, key, bytes)
+            Command::Request(id, key, bytes) => self.request(id, key, bytes, Priority::Foreground),
+            Command::RequestInBackground(id, key, bytes) => {
+                self.request(id, key, bytes, Priority::Background)
             }
-            Command::Hurry(..) => {}
+            Command::Hurry(id, key) => self.with_peer(key, |driver, peer| driver.hurry(peer, id)),
             Command::Respond(responder, bytes) => self.respond(responder, bytes),
             Command::Want(key, addresses) => {
                 self.with_peer(key, |driver, peer| driver.want(peer, addresses));
@@ -45,17 +46,6 @@ impl Driver {
         let peer = self.connections.peer_of(key).or_else(|| address::peer_id(key));
         if let Some(peer) = peer.filter(|peer| peer != self.swarm.local_peer_id()) {
             action(self, peer);
-        }
-    }
-
-    fn follow(&mut self, topic: Topic, is_followed: bool) {
-        let (name, gossip) = (gossip::name(topic), &mut self.swarm.behaviour_mut().gossip);
-        self.followed.set(&name, is_followed);
-        if is_followed {
-            // Only a name of the wrong length is refused.
-            let _ = gossip.subscribe(&name);
-        } else {
-            gossip.unsubscribe(&name);
         }
     }
 

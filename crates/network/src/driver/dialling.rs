@@ -7,12 +7,17 @@ use libp2p::swarm::{ConnectionId, DialError};
 use libp2p::{Multiaddr, PeerId};
 
 use super::Driver;
+use crate::dialer::Wanted;
 use crate::lane::Lane;
 use crate::{Event, address, trouble};
 
 impl Driver {
     /// One round: dials each lane that would be better than the peer's connection, if it has one.
     pub(super) fn reach_out(&mut self, peer: PeerId, now: Instant) {
+        // Only a change of some kind, which starts the effort afresh, is worth another try.
+        if self.dialer.get(peer).is_some_and(Wanted::is_foreign) {
+            return;
+        }
         let current = match self.connections.best(peer) {
             // Another round follows when it is identified or closed.
             Some(best) if best.run.is_none() => return,
@@ -20,7 +25,7 @@ impl Driver {
         };
         let addresses = self.ways_to(peer);
         for lane in Lane::ALL.into_iter().take_while(|&lane| Some(lane) != current) {
-            self.dial(peer, lane, &addresses);
+            self.dial(peer, lane, &addresses, now);
             if self.dialer.get(peer).is_some_and(|wanted| wanted.has_head_start(lane, now)) {
                 return self.dialer.retry(peer, now);
             }
@@ -52,7 +57,7 @@ impl Driver {
         }
     }
 
-    fn dial(&mut self, peer: PeerId, lane: Lane, addresses: &[Multiaddr]) {
+    fn dial(&mut self, peer: PeerId, lane: Lane, addresses: &[Multiaddr], now: Instant) {
         // A hub should see the port that a hole punch will use. Between equals, two TCP dials that
         // cross from listening ports become one connection on which both ends speak first.
         let shares_port = lane != Lane::Tcp || (self.hubs.contains(&peer) && !self.is_hub());
@@ -61,7 +66,8 @@ impl Driver {
         let fresh =
             addresses.iter().filter(|way| Lane::of(way) == lane && !wanted.is_dialling(way));
         let fresh: Vec<_> = fresh.cloned().collect();
-        if fresh.is_empty() || (is_connected && wanted.failures.contains_key(&lane)) {
+        let is_given_up = is_connected && wanted.failures.contains_key(&lane);
+        if fresh.is_empty() || is_given_up || wanted.is_resting(lane, now) {
             return;
         }
         let options =
@@ -76,10 +82,8 @@ impl Driver {
 
     pub(super) fn dial_failed(&mut self, peer: PeerId, id: ConnectionId, error: &DialError) {
         tracing::debug!(%peer, %error, "dial failed");
-        if let Some(wanted) = self.dialer.get_mut(peer)
-            && let Some((lane, _)) = wanted.dials.remove(&id)
-        {
-            wanted.failures.insert(lane, trouble::of(error));
+        if let Some(wanted) = self.dialer.get_mut(peer) {
+            wanted.dial_failed(id, trouble::of(error), Instant::now());
         }
     }
 
@@ -110,10 +114,16 @@ impl Driver {
             addresses = ways.filter_map(|way| way.replace(0, |_| host.clone())).collect();
         }
         let mut tidy = Vec::new();
-        if address::merge(&mut tidy, addresses) {
-            self.learn(peer, tidy.clone());
-            self.tell(peer, |key| Event::Addresses(key, tidy));
+        if address::merge(&mut tidy, addresses)
+            && let Some(news) = self.allowances.admit_news(peer, tidy, Instant::now())
+        {
+            self.report_addresses(peer, news);
         }
+    }
+
+    pub(super) fn report_addresses(&mut self, peer: PeerId, addresses: Vec<Multiaddr>) {
+        self.learn(peer, addresses.clone());
+        self.tell(peer, |key| Event::Addresses(key, addresses));
     }
 
     /// Adds to a wanted peer's addresses, and tries any new one now.

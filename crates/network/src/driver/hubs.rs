@@ -5,12 +5,11 @@ use std::time::{Duration, Instant};
 use libp2p::core::transport::ListenerId;
 use libp2p::kad::{self, GetRecordOk, InboundRequest, QueryResult, Quorum};
 use libp2p::multiaddr::Protocol;
-use libp2p::swarm::{FromSwarm, NetworkBehaviour, NewExternalAddrCandidate};
 use libp2p::{Multiaddr, PeerId};
 
 use super::Driver;
 use crate::lane::Lane;
-use crate::{address, directory};
+use crate::{Event, address, directory, workarounds};
 
 const LOOKUP_PAUSE: Duration = Duration::from_secs(3);
 
@@ -18,6 +17,9 @@ impl Driver {
     pub(super) fn add_hub(&mut self, hub: PeerId) {
         if self.hubs.insert(hub) {
             self.dialer.restart_all(Instant::now());
+        }
+        if let Some(known) = self.connections.best(hub).filter(|best| best.run.is_some()) {
+            self.tell(hub, |key| Event::IsHub(key, known.is_hub));
         }
     }
 
@@ -38,6 +40,10 @@ impl Driver {
         let Some(ip) = address::ip(seen).filter(|_| !address::is_relayed(seen)) else { return };
         if address::is_public(seen) {
             self.drop_external(|own| own.is_ipv4() == ip.is_ipv4() && own != ip);
+            // The router may have been given a new address.
+            if self.mapped.iter().any(|own| address::ip(own) != Some(ip)) {
+                self.refresh_ports();
+            }
             self.review_reach();
         }
         // The hub sees one lane. Most NATs keep a port's number, which gives the other.
@@ -46,9 +52,8 @@ impl Driver {
             own.replace(0, |_| is_same_family.then(|| ip.into()))
         });
         let public = self.reach.listening.iter().filter(|own| address::is_public(own)).cloned();
-        for addr in &Vec::from_iter(guesses.chain(public).chain([seen.clone()])) {
-            let candidate = FromSwarm::NewExternalAddrCandidate(NewExternalAddrCandidate { addr });
-            self.swarm.behaviour_mut().dcutr.on_swarm_event(candidate);
+        for own in guesses.chain(public).chain([seen.clone()]) {
+            workarounds::suggest_address(&mut self.swarm.behaviour_mut().dcutr, &own);
         }
     }
 
@@ -78,7 +83,7 @@ impl Driver {
     pub(super) fn circuit(&self, hub: PeerId) -> Option<Multiaddr> {
         let best = self.connections.best(hub).filter(|_| self.hubs.contains(&hub))?;
         let way = match best {
-            _ if best.run.is_none() || best.lane() == Lane::Relay => return None,
+            _ if !best.is_hub || best.lane() == Lane::Relay => return None,
             _ if best.is_outbound => &best.route.address,
             _ => self.dialer.get(hub)?.addresses.first()?,
         };
@@ -109,8 +114,8 @@ impl Driver {
     pub(super) fn handle_dht(&mut self, event: kad::Event) {
         match event {
             kad::Event::InboundRequest {
-                request: InboundRequest::PutRecord { record: Some(record), .. },
-            } => directory::keep(self.swarm.behaviour_mut().kad.store_mut(), record),
+                request: InboundRequest::PutRecord { record: Some(record), source, .. },
+            } => directory::keep(self.swarm.behaviour_mut().kad.store_mut(), record, source),
             kad::Event::OutboundQueryProgressed {
                 result: QueryResult::GetRecord(Ok(GetRecordOk::FoundRecord(found))),
                 ..

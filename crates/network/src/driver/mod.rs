@@ -7,7 +7,6 @@ mod messages;
 mod neighbours;
 mod peers;
 mod reach;
-mod router;
 
 use std::collections::{BTreeSet, HashMap};
 use std::panic::AssertUnwindSafe;
@@ -15,22 +14,24 @@ use std::pin::pin;
 use std::time::{Duration, Instant, SystemTime};
 
 use benben_protocol::{Identity, PlayerKey};
+use futures::future::join;
 use futures::{FutureExt, StreamExt};
 use libp2p::core::transport::ListenerId;
 use libp2p::identity::Keypair;
-use libp2p::swarm::SwarmEvent;
+use libp2p::swarm::{StreamUpgradeError, SwarmEvent};
 use libp2p::{Multiaddr, PeerId, Swarm, identify, ping};
 use tokio::sync::mpsc;
 use tokio::task::JoinHandle;
 use tokio::time::{sleep_until, timeout};
 
-use self::router::RouterSearch;
+use crate::allowance::Allowances;
 use crate::behaviour::{self, Behaviour, BehaviourEvent};
 use crate::connections::{Connection, Connections};
 use crate::dialer::Dialer;
-use crate::gossip::Followed;
-use crate::message::Backlog;
+use crate::liveness::Liveness;
 use crate::requests::Requests;
+use crate::traffic::Meters;
+use crate::upnp::PortMapper;
 use crate::{Command, Config, Event, NetworkError, Reach, address, listen};
 
 /// How often silent connections and bans are looked at.
@@ -68,8 +69,8 @@ struct Driver {
     /// The wanted peers that are used as hubs.
     hubs: BTreeSet<PeerId>,
     requests: Requests,
-    followed: Followed,
-    backlog: Backlog,
+    allowances: Allowances,
+    meters: Meters,
     /// When each ban that is not for good ends.
     bans: HashMap<PeerId, Instant>,
     /// When to hang up on each peer that is no longer wanted.
@@ -77,7 +78,9 @@ struct Driver {
     /// The addresses of the sockets and of the reservations.
     listeners: Vec<(ListenerId, Multiaddr)>,
     reach: Reach,
-    router: RouterSearch,
+    port_mapper: PortMapper,
+    /// The addresses that the swarm has been given from `port_mapper`.
+    mapped: Vec<Multiaddr>,
 }
 
 /// Starts listening, and spawns the network task on the current runtime.
@@ -88,8 +91,8 @@ pub async fn start(
 ) -> Result<(Network, Reach), NetworkError> {
     let keys =
         Keypair::ed25519_from_bytes(*identity.secret_bytes()).map_err(NetworkError::setup)?;
-    let followed = Followed::default();
-    let mut swarm = behaviour::swarm(&keys, config, followed.clone())?;
+    let meters = Meters::default();
+    let mut swarm = behaviour::swarm(&keys, config, &meters)?;
     let sockets = listen::listen(&mut swarm, config)?;
     config.announce.iter().for_each(|address| swarm.add_external_address(address.clone()));
     let mut driver = Driver {
@@ -101,13 +104,14 @@ pub async fn start(
         dialer: Dialer::default(),
         hubs: BTreeSet::new(),
         requests: Requests::default(),
-        followed,
-        backlog: Backlog::default(),
+        allowances: Allowances::new(),
+        meters,
         bans: HashMap::new(),
         partings: HashMap::new(),
         listeners: Vec::new(),
         reach: Reach::default(),
-        router: RouterSearch::default(),
+        port_mapper: PortMapper::start(),
+        mapped: Vec::new(),
     };
     driver.await_addresses(sockets).await;
     driver.start_mdns();
@@ -146,21 +150,31 @@ impl Driver {
                     None => break,
                 },
                 event = self.swarm.select_next_some() => self.handle_event(event),
+                () = self.port_mapper.changed() => self.review_mapped(),
                 () = &mut alarm => {}
             }
         }
-        let _ = timeout(GOODBYE_WAIT, self.say_goodbye()).await;
+        let goodbyes = join(say_goodbye(&mut self.swarm), self.port_mapper.stop());
+        let _ = timeout(GOODBYE_WAIT, goodbyes).await;
     }
 
     fn handle_event(&mut self, event: SwarmEvent<BehaviourEvent>) {
         match event {
             SwarmEvent::Behaviour(event) => self.handle_behaviour(event),
-            SwarmEvent::ConnectionEstablished { peer_id, connection_id, endpoint, .. } => {
-                self.opened(peer_id, Connection::new(connection_id, endpoint, Instant::now()));
+            SwarmEvent::ConnectionEstablished {
+                peer_id,
+                connection_id,
+                endpoint,
+                established_in,
+                ..
+            } => {
+                let now = Instant::now();
+                let liveness = Liveness::new(self.meters.at(&endpoint), established_in, now);
+                self.opened(peer_id, Connection::new(connection_id, endpoint, liveness, now));
             }
-            SwarmEvent::ConnectionClosed { peer_id, connection_id, endpoint, cause, .. } => {
+            SwarmEvent::ConnectionClosed { peer_id, connection_id, cause, .. } => {
                 tracing::debug!(%peer_id, %connection_id, ?cause, "connection closed");
-                self.closed(peer_id, connection_id, &endpoint);
+                self.forget(peer_id, connection_id);
             }
             SwarmEvent::OutgoingConnectionError { peer_id: Some(peer), connection_id, error } => {
                 self.dial_failed(peer, connection_id, &error);
@@ -189,7 +203,7 @@ impl Driver {
 
     fn handle_behaviour(&mut self, event: BehaviourEvent) {
         match event {
-            BehaviourEvent::Gossip(event) => self.handle_gossip(event),
+            BehaviourEvent::Gossip(message) => self.handle_gossip(message),
             BehaviourEvent::Requests(event) => self.handle_request(event),
             BehaviourEvent::Identify(identify::Event::Received {
                 peer_id,
@@ -198,15 +212,21 @@ impl Driver {
             }) => {
                 self.identified(peer_id, connection_id, info);
             }
-            BehaviourEvent::Ping(ping::Event { peer, connection, result: Ok(_) }) => {
+            BehaviourEvent::Identify(identify::Event::Error { peer_id, connection_id, error }) => {
+                tracing::debug!(%peer_id, %error, "no identification");
+                let is_foreign = matches!(error, StreamUpgradeError::NegotiationFailed);
+                self.not_identified(peer_id, connection_id, is_foreign);
+            }
+            BehaviourEvent::Ping(ping::Event { peer, connection, result: Ok(round_trip) }) => {
                 if let Some(connection) = self.connections.get_mut(peer, connection) {
-                    connection.heard = Instant::now();
+                    connection.liveness.handle_pong(round_trip, Instant::now());
                 }
             }
             BehaviourEvent::Kad(event) => self.handle_dht(event),
-            BehaviourEvent::Mdns(event) => self.handle_mdns(event),
+            BehaviourEvent::MdnsV4(event) | BehaviourEvent::MdnsV6(event) => {
+                self.handle_mdns(event)
+            }
             BehaviourEvent::Dcutr(event) => tracing::debug!(?event, "hole punch"),
-            BehaviourEvent::Upnp(event) => self.handle_upnp(&event),
             _ => {}
         }
     }
@@ -220,14 +240,14 @@ impl Driver {
             (self.sink)(event(key));
         }
     }
+}
 
-    /// Closes connections properly, so that peers need not wait for silence to tell them.
-    async fn say_goodbye(&mut self) {
-        for peer in Vec::from_iter(self.swarm.connected_peers().copied()) {
-            self.swarm.behaviour_mut().blocked.block_peer(peer);
-        }
-        while self.swarm.connected_peers().next().is_some() {
-            self.swarm.select_next_some().await;
-        }
+/// Closes connections properly, so that peers need not wait for silence to tell them.
+async fn say_goodbye(swarm: &mut Swarm<Behaviour>) {
+    for peer in Vec::from_iter(swarm.connected_peers().copied()) {
+        swarm.behaviour_mut().blocked.block_peer(peer);
+    }
+    while swarm.connected_peers().next().is_some() {
+        swarm.select_next_some().await;
     }
 }

@@ -2,22 +2,22 @@
 
 use std::time::{Duration, Instant};
 
-use libp2p::core::ConnectedPoint;
-use libp2p::swarm::behaviour::ConnectionEstablished;
-use libp2p::swarm::{ConnectionId, FromSwarm, NetworkBehaviour};
-use libp2p::{PeerId, identify};
+use libp2p::swarm::ConnectionId;
+use libp2p::{PeerId, identify, relay};
 
 use super::Driver;
 use crate::behaviour::FAMILY;
-use crate::connections::{Connection, SILENCE};
-use crate::{Event, address, dialer};
+use crate::connections::Connection;
+use crate::liveness::SILENCE;
+use crate::{Event, Trouble, address, dialer};
 
 /// The least time from one connection to the next, lest two copies of a home oust each other flat out.
 const REOPEN: Duration = Duration::from_millis(500);
 /// Lets a peer that is stopping let go of its port first.
 const REDIAL: Duration = Duration::from_millis(20);
-/// Each one queues all the topics again, and gossipsub frees that queue only with the last connection.
-const MAX_HANDOVERS: u32 = 32;
+/// What a peer is charged, as if in bytes, for a new connection and for saying who it is.
+const CONNECTION_COST: usize = 64 * 1024;
+const IDENTIFY_COST: usize = 4 * 1024;
 
 impl Driver {
     pub(super) fn opened(&mut self, peer: PeerId, connection: Connection) {
@@ -34,17 +34,22 @@ impl Driver {
         if self.connections.best(peer).is_some_and(|best| best.id == id) {
             self.report_route(peer);
         }
+        self.charge(peer, CONNECTION_COST);
     }
 
     pub(super) fn identified(&mut self, peer: PeerId, id: ConnectionId, info: identify::Info) {
         if !info.protocol_version.starts_with(FAMILY) {
-            self.forget_neighbour(peer);
-            return self.close(peer, id);
+            return self.close_foreign(peer, id);
         }
+        self.charge(peer, IDENTIFY_COST);
+        let is_hub = info.protocols.contains(&relay::HOP_PROTOCOL_NAME);
         let has_priority = *self.swarm.local_peer_id() < peer;
         // Not before now: until it is identified, a new connection may still fail at the far end.
-        if let Some(review) = self.connections.identify(peer, id, info.agent_version, has_priority)
-        {
+        let run = info.agent_version;
+        if let Some(review) = self.connections.identify(peer, id, run, is_hub, has_priority) {
+            if is_hub {
+                self.swarm.behaviour_mut().gossip.tell_all(id);
+            }
             if review.has_restarted {
                 self.report_gone(peer);
             }
@@ -56,39 +61,46 @@ impl Driver {
             }
             self.dialer.restart(peer, Instant::now());
             if self.hubs.contains(&peer) {
+                self.tell(peer, |key| Event::IsHub(key, is_hub));
                 self.hub_identified(&info.observed_addr);
             }
         }
         self.found(peer, info.listen_addrs);
     }
 
-    pub(super) fn closed(&mut self, peer: PeerId, id: ConnectionId, endpoint: &ConnectedPoint) {
-        self.forget(peer, id);
-        let Some(handovers) = self.connections.count_handover(peer) else { return };
-        if handovers > MAX_HANDOVERS {
-            return self.close_where(|other, _| other == peer);
+    /// libp2p would ask again only after minutes, and a new connection asks at once.
+    pub(super) fn not_identified(&mut self, peer: PeerId, id: ConnectionId, is_foreign: bool) {
+        if self.connections.get_mut(peer, id).is_none_or(|open| open.run.is_some()) {
+            return;
         }
-        // Gossipsub names its topics only on a peer's first connection, which may have been dead.
-        let behaviour = self.swarm.behaviour_mut();
-        behaviour.gossip.on_swarm_event(FromSwarm::ConnectionEstablished(ConnectionEstablished {
-            peer_id: peer,
-            connection_id: id,
-            endpoint,
-            failed_addresses: &[],
-            other_established: 0,
-        }));
-        // It does not wake a connection that has yet to send anything, and this does.
-        behaviour.identify.push([peer]);
+        if is_foreign { self.close_foreign(peer, id) } else { self.close(peer, id) }
+    }
+
+    /// Hangs up on a program that is not Benben, and stops dialling it.
+    fn close_foreign(&mut self, peer: PeerId, id: ConnectionId) {
+        let Some(lane) = self.connections.get_mut(peer, id).map(|open| open.lane()) else { return };
+        self.forget_neighbour(peer);
+        self.close(peer, id);
+        if let Some(wanted) = self.dialer.get_mut(peer) {
+            wanted.failures.insert(lane, Trouble::Foreign);
+            self.tell(peer, |key| Event::Unreachable(key, Trouble::Foreign));
+        }
     }
 
     /// `passed` is the time since the last tick by the wall clock.
     pub(super) fn handle_tick(&mut self, now: Instant, passed: Duration) {
         if passed > SILENCE {
             tracing::info!("reconnecting after a sleep");
+            self.refresh_ports();
             self.dialer.restart_all(now);
         }
-        self.retry_upnp(now);
-        self.close_where(|_, open| passed.max(now - open.heard) > SILENCE);
+        self.connections.handle_tick(now);
+        self.close_where(|_, open| passed > SILENCE || open.liveness.is_dead(now));
+        self.meters.forget_closed();
+        self.swarm.behaviour_mut().gossip.handle_tick(now);
+        for (peer, addresses) in self.allowances.handle_tick(now) {
+            self.report_addresses(peer, addresses);
+        }
         for (peer, _) in Vec::from_iter(self.bans.extract_if(|_, end| *end <= now)) {
             self.unban(peer);
         }
@@ -113,7 +125,7 @@ impl Driver {
         self.forget(peer, id);
     }
 
-    fn forget(&mut self, peer: PeerId, id: ConnectionId) {
+    pub(super) fn forget(&mut self, peer: PeerId, id: ConnectionId) {
         let was_best = self.connections.best(peer).is_some_and(|best| best.id == id);
         let Some(gone) = self.connections.remove(peer, id).filter(|_| was_best) else { return };
         self.report_route(peer);

@@ -6,12 +6,10 @@ use std::time::{Duration, Instant};
 
 use futures::StreamExt;
 use libp2p::Multiaddr;
-use libp2p::swarm::behaviour::ExternalAddrConfirmed;
-use libp2p::swarm::{ExternalAddrExpired, FromSwarm, NetworkBehaviour};
 use tokio::time::timeout;
 
 use super::Driver;
-use crate::{Event, address};
+use crate::{Event, address, routes, workarounds};
 
 /// The longest wait for a first address. With no interface, none ever comes.
 const FIRST_WAIT: Duration = Duration::from_millis(500);
@@ -44,6 +42,7 @@ impl Driver {
         let mut listening: Vec<_> =
             own.filter(|own| address::is_dialable(own) && !address::is_relayed(own)).collect();
         address::sort(&mut listening);
+        put_main_first(&mut listening);
         let before = std::mem::replace(&mut self.reach.listening, listening);
         let has_moved = before != self.reach.listening;
         if has_moved {
@@ -83,30 +82,55 @@ impl Driver {
     /// The interfaces have changed from those that were there `before`.
     fn moved(&mut self, before: &[Multiaddr]) {
         let (behaviour, after) = (self.swarm.behaviour_mut(), &self.reach.listening);
-        retell(&mut behaviour.identify, before, after, TOLD);
+        let [old, new] = [before, after].map(|own| own.iter());
+        workarounds::replace_external(
+            &mut behaviour.identify,
+            old.clone().take(TOLD),
+            new.clone().take(TOLD),
+        );
         // A relay refuses everyone unless it has an address to give out.
-        retell(&mut behaviour.relay, before, after, 1);
-        let [before, after] = [before, after].map(|own| {
-            BTreeSet::from_iter(own.iter().filter_map(address::ip).filter(|ip| !ip.is_loopback()))
-        });
-        // Which connections used a lost address is not known, and those would only fall silent.
-        for lost in before.difference(&after) {
-            let is_alike = |ip: IpAddr| ip.is_ipv4() == lost.is_ipv4() && !ip.is_loopback();
-            self.close_where(|_, open| address::ip(&open.route.address).is_none_or(is_alike));
-            self.drop_external(is_alike);
+        workarounds::replace_external(&mut behaviour.relay, old.take(1), new.take(1));
+        for &lost in hosts(before).difference(&hosts(after)) {
+            self.lose(lost);
         }
-        if after.difference(&before).any(|ip| matches!(ip, IpAddr::V4(ip) if ip.is_private())) {
-            self.start_upnp();
-        }
+        self.refresh_ports();
+        self.review_mdns();
         self.dialer.restart_all(Instant::now());
     }
 
-    /// Forgets learnt addresses on the outside of a NAT. libp2p would keep them for ever.
+    /// Ends what depended on an address that has gone. Its connections would only fall silent.
+    fn lose(&mut self, lost: IpAddr) {
+        let is_alike = |ip: IpAddr| ip.is_ipv4() == lost.is_ipv4();
+        self.close_where(|_, open| open.source.is_none_or(|source| source == lost));
+        let is_still_online = self.connections.all().any(|(_, open)| {
+            open.source.is_some_and(is_alike) && address::is_public(&open.route.address)
+        });
+        if !is_still_online {
+            self.drop_external(is_alike);
+        }
+    }
+
+    pub(super) fn refresh_ports(&self) {
+        if self.config.discovery {
+            self.port_mapper.refresh(&self.reach.listening);
+        }
+    }
+
+    /// The router has opened other ports, or none.
+    pub(super) fn review_mapped(&mut self) {
+        let before = std::mem::replace(&mut self.mapped, self.port_mapper.mapped());
+        for own in before.iter().filter(|own| !self.config.announce.contains(own)) {
+            self.swarm.remove_external_address(own);
+        }
+        self.mapped.iter().for_each(|own| self.swarm.add_external_address(own.clone()));
+        self.review_reach();
+    }
+
+    /// Forgets addresses that hubs have seen on the outside of a NAT. libp2p would keep them for ever.
     pub(super) fn drop_external(&mut self, is_stale: impl Fn(IpAddr) -> bool) {
-        let learnt = self
-            .swarm
-            .external_addresses()
-            .filter(|own| !address::is_relayed(own) && !self.config.announce.contains(own));
+        let is_given = |own| self.config.announce.contains(own) || self.mapped.contains(own);
+        let all = self.swarm.external_addresses();
+        let learnt = all.filter(|own| !address::is_relayed(own) && !is_given(*own));
         let stale = learnt.filter(|own| address::ip(own).is_some_and(&is_stale)).cloned();
         for own in Vec::from_iter(stale) {
             self.swarm.remove_external_address(&own);
@@ -114,17 +138,15 @@ impl Driver {
     }
 }
 
-/// Has a behaviour take the first `count` of `after` for external addresses, in place of `before`.
-fn retell(
-    behaviour: &mut impl NetworkBehaviour,
-    before: &[Multiaddr],
-    after: &[Multiaddr],
-    count: usize,
-) {
-    for addr in before.iter().take(count) {
-        behaviour.on_swarm_event(FromSwarm::ExternalAddrExpired(ExternalAddrExpired { addr }));
-    }
-    for addr in after.iter().take(count) {
-        behaviour.on_swarm_event(FromSwarm::ExternalAddrConfirmed(ExternalAddrConfirmed { addr }));
+fn hosts(addresses: &[Multiaddr]) -> BTreeSet<IpAddr> {
+    addresses.iter().filter_map(address::ip).filter(|ip| !ip.is_loopback()).collect()
+}
+
+/// Among several networks, the one with the default route is the likeliest to be the real LAN.
+fn put_main_first(listening: &mut [Multiaddr]) {
+    if hosts(listening).len() > 1
+        && let Some(main) = routes::main_address()
+    {
+        listening.sort_by_key(|own| address::ip(own) != Some(main));
     }
 }

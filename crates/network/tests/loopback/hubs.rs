@@ -100,3 +100,23 @@ fn a_hub_dials_no_address_that_another_hub_names() {
     west.connected(&ann, |_| true);
     assert!(!west.soon_has(|event| matches!(event, Event::Connected(key, _) if *key == east.key)));
 }
+
+#[test]
+fn a_player_is_told_from_a_hub_whenever_it_is_wanted_as_one() {
+    let hub = Node::new(9, hub(&[TCP]));
+    let [ann, bob] = [1, 2].map(|seed| Node::new(seed, player(&[TCP])));
+    for (other, is_hub) in [(&bob, false), (&hub, true), (&bob, false), (&hub, true)] {
+        ann.send(Command::WantHub(other.key, other.addresses.clone()));
+        let said = ann.expect(|event| matches!(event, Event::IsHub(key, _) if *key == other.key));
+        assert!(matches!(said, Event::IsHub(_, answer) if answer == is_hub));
+    }
+}
+
+#[test]
+fn two_hubs_gossip_with_each_other() {
+    let [east, west] = [8, 9].map(|seed| Node::new(seed, hub(&[TCP])));
+    [&east, &west].iter().for_each(|node| node.send(Command::Subscribe(TOPIC)));
+    east.send(Command::WantHub(west.key, west.addresses.clone()));
+    gossip_flows(TOPIC, &[&east, &west]);
+    gossip_flows(TOPIC, &[&west, &east]);
+}

@@ -6,5 +6,7 @@ mod gossip;
 mod hubs;
 mod listening;
 mod node;
+mod other;
 mod requests;
 mod returning;
+mod slow;

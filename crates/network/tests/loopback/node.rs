@@ -16,7 +16,7 @@ use tracing_subscriber::EnvFilter;
 pub(crate) const TCP: &str = "/ip4/127.0.0.1/tcp/0";
 pub(crate) const QUIC: &str = "/ip4/127.0.0.1/udp/0/quic-v1";
 /// Shorter than the silence that ends a dead connection, so no test passes by waiting for that.
-const PATIENCE: Duration = Duration::from_secs(8);
+pub(crate) const PATIENCE: Duration = Duration::from_secs(8);
 
 pub(crate) fn player(listen: &[&str]) -> Config {
     let listen = listen.iter().map(|address| address.parse().unwrap()).collect();
@@ -71,7 +71,7 @@ impl Node {
     }
 
     /// Takes the first event that `wanted` accepts, if one comes within a time.
-    fn poll(&self, time: Duration, wanted: impl Fn(&Event) -> bool) -> Option<Event> {
+    pub(crate) fn poll(&self, time: Duration, wanted: impl Fn(&Event) -> bool) -> Option<Event> {
         let (deadline, mut unread) = (Instant::now() + time, self.unread.borrow_mut());
         if let Some(index) = unread.iter().position(&wanted) {
             return Some(unread.remove(index));

@@ -103,4 +103,8 @@ fn an_unreachable_peer_is_explained() {
     let dan = Node::new(4, player(&[TCP]));
     dan.send(Command::Want(key, cat.addresses.clone()));
     assert_eq!(dan.unreachable(key), Trouble::Stranger);
+    // The system finds no IPv6 address for this, and need not ask a server.
+    let eve = Node::new(5, player(&[TCP]));
+    eve.send(Command::Want(key, vec!["/dns6/127.0.0.1/tcp/1".parse().unwrap()]));
+    assert_eq!(eve.unreachable(key), Trouble::Unresolved);
 }
