@@ -7,6 +7,9 @@ mod connection;
 mod home;
 mod launch;
 mod text_file;
+// Internal: it is for the command line and the terminal client, and may change in any release.
+#[doc(hidden)]
+pub mod waiting;
 
 pub use benben_model::{
     Action, ClockView, Code, DepartureView, Event, Failure, GameView, PositionView, Presence,

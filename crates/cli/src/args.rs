@@ -3,11 +3,10 @@
 use std::time::Duration;
 
 use benben_bots::Level;
+use benben_model::IdPrefix;
+use benben_model::defaults::DEFAULT_PLAYERS;
 use benben_rules::{Setup, SetupError};
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
-
-pub(crate) const DEFAULT_PLAYERS: usize = 2;
-const SHORTEST_ID: usize = 4;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct GameId {
@@ -36,7 +35,7 @@ pub(crate) struct NetworkFlags {
     /// Listen here in place of the default addresses. It can be repeated
     #[arg(long, value_name = "MULTIADDR")]
     pub(crate) listen: Vec<String>,
-    /// Use no mDNS, UPnP or bootstrap
+    /// Use neither mDNS nor UPnP
     #[arg(long)]
     pub(crate) no_discovery: bool,
 }
@@ -93,7 +92,8 @@ pub(crate) fn seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub(crate) fn looks_like_id(word: &str) -> bool {
-    word.len() >= SHORTEST_ID && word.bytes().all(|byte| byte.is_ascii_hexdigit())
+    // With a `#`, it is a fingerprint or a word of chat.
+    !word.contains('#') && IdPrefix::parse(word).is_some()
 }
 
 /// Splits `[ID] [WORD]...` into the id and the rest.

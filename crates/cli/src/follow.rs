@@ -1,12 +1,11 @@
 //! A stream of events that outlasts a restart of the daemon.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use benben_api::{Client, Code, Events, Failure, Home, call};
+use benben_api::{Client, Code, Events, Failure, Home, call, waiting};
 
 /// How long a daemon may take to come back. One that was stopped on purpose is not started again.
 const RESTART_GRACE: Duration = Duration::from_secs(5);
-const RETRY_PAUSE: Duration = Duration::from_millis(100);
 
 #[derive(Debug)]
 pub(crate) struct Follower {
@@ -35,15 +34,9 @@ impl Follower {
     }
 
     fn reconnect(&self) -> Result<Events, Failure> {
-        let began = Instant::now();
-        while began.elapsed() < RESTART_GRACE {
-            let daemon = Client::connect(&self.home)?;
-            if let Some(events) = daemon.and_then(|daemon| daemon.events(self.subject.clone()).ok())
-            {
-                return Ok(events);
-            }
-            std::thread::sleep(RETRY_PAUSE);
-        }
-        Err(Failure::new(Code::DAEMON, "the daemon stopped; run the command again to start it"))
+        let events = waiting::resubscribe(&self.home, &self.subject, RESTART_GRACE)?;
+        events.ok_or_else(|| {
+            Failure::new(Code::DAEMON, "the daemon stopped; run the command again to start it")
+        })
     }
 }

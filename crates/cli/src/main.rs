@@ -8,6 +8,7 @@ mod exit;
 mod files;
 mod follow;
 mod line;
+mod naming;
 mod offer;
 mod output;
 mod paths;

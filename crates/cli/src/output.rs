@@ -38,9 +38,10 @@ impl Output {
         value: &T,
         text: impl FnOnce(&T) -> D,
     ) -> Outcome {
-        let printed = match self.json {
-            true => serde_json::to_string(value).map_err(unwritable)?,
-            false => text(value).to_string(),
+        let printed = if self.json {
+            serde_json::to_string(value).map_err(unwritable)?
+        } else {
+            text(value).to_string()
         };
         self.line(printed.trim_end())?;
         Ok(())
@@ -78,14 +79,30 @@ impl Output {
         }
     }
 
-    /// Asks a question. The answer is no if nobody is there to give one.
-    pub(crate) fn confirms(self, question: impl Display) -> bool {
-        if self.json || !io::stdin().is_terminal() || !io::stderr().is_terminal() {
-            return false;
+    /// Whether a person reads the result, so that a question which the command does not need
+    /// cannot stall a script that was started from a terminal.
+    pub(crate) fn is_attended(self) -> bool {
+        self.can_ask() && io::stdout().is_terminal()
+    }
+
+    /// Asks a question, and gives the answer if anybody is there to give one.
+    pub(crate) fn ask(self, question: impl Display) -> Option<String> {
+        if !self.can_ask() {
+            return None;
         }
-        let _ = write!(io::stderr(), "{question} [y/N] ");
-        let answer = io::stdin().lock().lines().next().and_then(Result::ok).unwrap_or_default();
-        matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
+        let _ = write!(io::stderr(), "{question} ");
+        let answer = io::stdin().lock().lines().next()?.ok()?;
+        Some(answer.trim().to_owned())
+    }
+
+    /// Asks for a yes. The answer is no if nobody is there to give one.
+    pub(crate) fn confirms(self, question: impl Display) -> bool {
+        let answer = self.ask(format_args!("{question} [y/N]")).unwrap_or_default();
+        matches!(answer.to_lowercase().as_str(), "y" | "yes")
+    }
+
+    fn can_ask(self) -> bool {
+        !self.json && io::stdin().is_terminal() && io::stderr().is_terminal()
     }
 
     /// A bar that shows only on a terminal.

@@ -22,9 +22,10 @@ pub(crate) struct Proposal {
 impl Proposal {
     pub(crate) fn run(self, context: &Context, kind: ProposalKind, ply: Option<u32>) -> Outcome {
         let (id, kind) = (self.game.id, Some(kind));
-        let game = match self.accept || self.decline {
-            true => context.call(call::Answer { id, kind, agree: self.accept })?,
-            false => context.call(call::Propose { id, kind, ply })?,
+        let game = if self.accept || self.decline {
+            context.call(call::Answer { id, kind, agree: self.accept })?
+        } else {
+            context.call(call::Propose { id, kind, ply })?
         };
         context.out.result(&game, render::game::whole)
     }

@@ -2,11 +2,11 @@
 
 use benben_api::view::OpenGame;
 use benben_api::{Code, Failure, call};
-use benben_protocol::GameId;
+use benben_model::IdPrefix;
+use benben_protocol::{GameId, printable};
 
-use crate::args::looks_like_id;
 use crate::context::Context;
-use crate::render::{self, joined};
+use crate::render::joined;
 
 #[derive(Debug, clap::Args)]
 pub(crate) struct Subject {
@@ -31,7 +31,7 @@ impl Subject {
             let show = call::Show { id: Some(game.id.to_string()) };
             if game.waiting_on_me
                 && self.fits(game.id)
-                && render::game::awaits_my_answer(&daemon.call(show)?)
+                && daemon.call(show)?.unanswered().next().is_some()
             {
                 questions.push(Question::Proposal(game.id));
             }
@@ -53,15 +53,15 @@ impl Subject {
     }
 
     fn fits(&self, game: GameId) -> bool {
-        self.id.as_deref().is_none_or(|id| {
-            looks_like_id(id) && game.to_string().starts_with(&id.to_ascii_lowercase())
-        })
+        self.id
+            .as_deref()
+            .is_none_or(|id| IdPrefix::parse(id).is_some_and(|prefix| prefix.fits(&game)))
     }
 
     fn names(&self, challenge: &OpenGame) -> bool {
-        self.id
-            .as_ref()
-            .is_some_and(|name| challenge.name.as_str().to_lowercase() == name.to_lowercase())
+        self.id.as_ref().is_some_and(|name| {
+            challenge.name.as_str().to_lowercase() == printable(name).trim().to_lowercase()
+        })
     }
 }
 

@@ -47,9 +47,12 @@ pub fn sgf(ledger: &Ledger, chat: Chat) -> Result<String, ExportError> {
     }
     comment_at(&mut nodes, ply, caption::outcome(ledger).map(|_| caption::result(ledger)));
 
-    let write = |Node { properties, comment, .. }: &Node| match comment.is_empty() {
-        true => format!(";{properties}\n"),
-        false => format!(";{properties}{}\n", property("C", &comment.join("\n"))),
+    let write = |Node { properties, comment, .. }: &Node| {
+        if comment.is_empty() {
+            format!(";{properties}\n")
+        } else {
+            format!(";{properties}{}\n", property("C", &comment.join("\n")))
+        }
     };
     Ok(format!("({})\n", nodes.iter().map(write).collect::<String>()))
 }

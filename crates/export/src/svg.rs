@@ -167,9 +167,10 @@ impl Canvas<'_> {
         let half = self.pitch * (0.2 + 0.08 * f32::from(size));
         let share = self.pitch * 0.84 / (count as f32 + 0.6);
         let base = y + self.pitch * 0.42 - share * level as f32;
-        let (height, shoulder) = match level + 1 == count {
-            true => ((share * 1.6).min(half * 2.0), 0.0),
-            false => (share, half * 0.75),
+        let (height, shoulder) = if level + 1 == count {
+            ((share * 1.6).min(half * 2.0), 0.0)
+        } else {
+            (share, half * 0.75)
         };
         let (top, fill) = (base - height, colour(seat));
         self.add(format!(

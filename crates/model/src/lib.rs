@@ -4,12 +4,15 @@
 //! re-exports stays supported.
 
 pub mod call;
+pub mod defaults;
 mod event;
 mod failure;
 mod game;
+mod id_prefix;
 mod position;
 mod prose;
 mod reply;
+pub mod standing;
 pub mod view;
 
 pub use event::Event;
@@ -18,6 +21,7 @@ pub use game::{
     Action, ClockView, DepartureView, GameView, Presence, ProposalKind, ProposalView, Seated,
     Signing, Waiting,
 };
+pub use id_prefix::IdPrefix;
 pub use position::PositionView;
 pub use prose::{format_duration, game_title};
 pub use reply::Reply;

@@ -54,6 +54,16 @@ fn skeleton(name: &str) -> String {
     letters.replace(['1', 'i'], "l").replace('0', "o").replace("rn", "m")
 }
 
+impl ProposalKind {
+    fn noun(self) -> &'static str {
+        match self {
+            Self::Draw => "draw",
+            Self::Pause => "pause",
+            Self::Takeback => "takeback",
+        }
+    }
+}
+
 impl DepartureView {
     /// Why the seat is out, in a word or two.
     pub fn cause(&self) -> &'static str {
@@ -95,6 +105,10 @@ impl GameView {
         let last =
             self.departures.last().map(|departure| self.name(departure.seat)).unwrap_or_default();
         match (self.position.status, self.ended_by) {
+            (Status::Cancelled, _) if let Some(next) = self.successor => {
+                format!("Game {} took the place of this one.", next.short())
+            }
+            _ if self.left_out => "You have no seat in this game.".to_owned(),
             (Status::Open, _) => self.opening_line(),
             (Status::Cancelled, _) => "The game was cancelled.".to_owned(),
             (_, Some(EndedBy::Dispute)) => "The game is disputed, and has no winner.".to_owned(),
@@ -105,13 +119,26 @@ impl GameView {
                 let result = if winners.is_empty() { "Drawn".to_owned() } else { won };
                 format!("{result}: {}.", self.position.ending.as_deref().unwrap_or("by the rules"))
             }
-            (_, None) => match self.position.to_move {
-                Some(seat) if self.my_seats == SeatSet::only(seat) => "Your move.".to_owned(),
-                seat => {
-                    format!("{} to move.", seat.map(|seat| self.name(seat)).unwrap_or_default())
-                }
-            },
+            (_, None) => self.turn_line(),
         }
+    }
+
+    /// The headline, with what else a list of games must not hide.
+    pub(crate) fn summary_line(&self) -> String {
+        let mut sentences = vec![self.headline()];
+        for proposal in self.proposals.iter().filter(|proposal| !proposal.waiting_on.is_empty()) {
+            let what = proposal.kind.noun();
+            if self.unanswered().any(|mine| mine == proposal) {
+                // It comes first, since a narrow list cuts the line short.
+                sentences.insert(0, format!("A {what} waits for your answer."));
+            } else {
+                sentences.push(format!("A {what} waits for {}.", self.names(proposal.waiting_on)));
+            }
+        }
+        if self.stale && !self.position.status.is_over() {
+            sentences.insert(0, "Not synced yet.".to_owned());
+        }
+        sentences.join(" ")
     }
 
     /// What the result rests on and on whose word, with anything irregular.
@@ -126,14 +153,15 @@ impl GameView {
                 .map(|seated| seated.seat)
                 .filter(|&seat| !self.sealed_by.contains(seat))
                 .collect();
-            lines.push(match silent.is_empty() {
-                true => "Every player sealed it.".to_owned(),
-                false => format!(
+            lines.push(if silent.is_empty() {
+                "Every player sealed it.".to_owned()
+            } else {
+                format!(
                     "Sealed by {}. It is not certain against {}, who may hold entries that this \
                      copy lacks.",
                     self.names(self.sealed_by),
                     self.names(silent)
-                ),
+                )
             });
         }
         lines.extend(
@@ -162,21 +190,15 @@ impl GameView {
 
     /// A proposal, and where it stands.
     pub fn proposal_line(&self, proposal: &ProposalView) -> String {
-        let what = match (proposal.kind, proposal.ply) {
-            (ProposalKind::Draw, _) => "a draw".to_owned(),
-            (ProposalKind::Pause, _) => "a pause".to_owned(),
-            (ProposalKind::Takeback, ply) => {
-                format!("a takeback to before move {}", ply.unwrap_or_default() + 1)
-            }
-        };
-        match proposal.declined.is_empty() {
-            true => format!(
-                "{} asked for {what}. Waiting on {}.",
-                self.names(proposal.agreed),
-                self.names(proposal.waiting_on)
-            ),
-            false => format!("{} declined {what}.", self.names(proposal.declined)),
+        let mut what = format!("a {}", proposal.kind.noun());
+        if proposal.kind == ProposalKind::Takeback {
+            what += &format!(" to before move {}", proposal.ply.unwrap_or_default() + 1);
         }
+        if !proposal.declined.is_empty() {
+            return format!("{} declined {what}.", self.names(proposal.declined));
+        }
+        let (asking, silent) = (self.names(proposal.agreed), self.names(proposal.waiting_on));
+        format!("{asking} asked for {what}. Waiting on {silent}.")
     }
 
     /// Where this computer's last move is.
@@ -186,6 +208,22 @@ impl GameView {
             Delivery::AtHub => "Your last move is held by a hub.",
             Delivery::Local => "Your last move is only on this computer so far.",
         })
+    }
+
+    fn turn_line(&self) -> String {
+        let seat = self.position.to_move;
+        let turn = match seat {
+            Some(seat) if self.my_seats == SeatSet::only(seat) && self.waiting_on_me => {
+                "Your move.".to_owned()
+            }
+            _ => format!("{} to move.", seat.map(|seat| self.name(seat)).unwrap_or_default()),
+        };
+        match self.successor {
+            // A clock that still runs here can still decide this game.
+            Some(next) if self.waiting_on_me => format!("Resumed as game {}. {turn}", next.short()),
+            Some(next) => format!("Resumed as game {}.", next.short()),
+            None => turn,
+        }
     }
 
     fn opening_line(&self) -> String {

@@ -86,7 +86,7 @@ pub struct GameBrief {
     pub ended_by: Option<EndedBy>,
     pub grade: Option<Grade>,
     pub label: Option<Label>,
-    /// Where the game stands, in one sentence.
+    /// Where the game stands and what waits in it, in one line.
     pub headline: String,
     /// Whether it was put away unfinished.
     pub archived: bool,
@@ -110,7 +110,7 @@ impl GameBrief {
             ended_by: view.ended_by,
             grade: view.grade,
             label: view.label.clone(),
-            headline: view.headline(),
+            headline: view.summary_line(),
             archived: false,
             updated_ms,
         }

@@ -7,6 +7,7 @@ use benben_api::{Client, Failure};
 
 use crate::boards::Gesture;
 use crate::dialog::Dialog;
+use crate::remedies;
 use crate::screens::{Command, Route};
 use crate::state::{Notice, Update};
 
@@ -59,6 +60,7 @@ type Exchange = dyn Fn(&mut Client) -> Result<Action, Failure> + Send + Sync;
 pub(crate) struct Request {
     pub(crate) call: Box<Call>,
     exchange: Arc<Exchange>,
+    /// What to do after saying why it failed.
     fallback: Box<Action>,
     /// Whether the player did not ask for it, so that it must not start a daemon that was stopped.
     pub(crate) is_background: bool,
@@ -69,9 +71,17 @@ impl Request {
         call: C,
         then: impl Fn(C::Reply) -> Action + Send + Sync + 'static,
     ) -> Self {
+        Self::custom(call, move |client, call| client.call(call).map(&then))
+    }
+
+    /// A request that makes its call in a way of its own, or expects some failures.
+    pub(crate) fn custom<C: Into<Call> + Clone + Send + Sync + 'static>(
+        call: C,
+        exchange: impl Fn(&mut Client, C) -> Result<Action, Failure> + Send + Sync + 'static,
+    ) -> Self {
         Self {
             call: Box::new(call.clone().into()),
-            exchange: Arc::new(move |client| client.call(call.clone()).map(&then)),
+            exchange: Arc::new(move |client| exchange(client, call.clone())),
             fallback: Box::default(),
             is_background: false,
         }
@@ -90,8 +100,12 @@ impl Request {
     pub(crate) fn exchange(self, client: Result<Client, Failure>) -> Action {
         match client.and_then(|mut client| (self.exchange)(&mut client)) {
             Ok(action) => action,
-            Err(failure) => Action::refuse(failure).then(*self.fallback),
+            Err(failure) => self.fail(&failure),
         }
+    }
+
+    pub(crate) fn fail(self, failure: &Failure) -> Action {
+        Action::refuse(remedies::worded(failure)).then(*self.fallback)
     }
 }
 

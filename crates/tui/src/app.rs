@@ -16,7 +16,7 @@ use crate::dialog::Dialog;
 use crate::keys::{self, Binding, bind};
 use crate::screens::{Route, Screen};
 use crate::state::{DaemonState, Moment, Update};
-use crate::{Look, chrome};
+use crate::{Look, chrome, naming};
 
 pub(crate) struct App {
     state: DaemonState,
@@ -102,6 +102,13 @@ impl App {
     }
 
     pub(crate) fn act(&mut self, action: Action) {
+        if let Some(profile) = &self.state.profile
+            && !profile.chosen
+            && naming::is_shown_by(&action)
+        {
+            let prompt = naming::prompt(Some(profile.name.clone()), action);
+            return self.act(Action::inform("What name should other players see?").then(prompt));
+        }
         match action {
             Action::Nothing => {}
             Action::All(actions) => actions.into_iter().for_each(|action| self.act(action)),
@@ -129,10 +136,12 @@ impl App {
         let kept = if matches!(route, Route::Home) { 0 } else { self.screens.len() };
         match route.open() {
             Ok(screen) => {
+                let first = screen.opened();
                 self.screens.truncate(kept.saturating_sub(replaced));
                 self.screens.push(screen);
                 (self.dialog, self.state.notice) = (None, None);
                 self.refresh();
+                self.act(first);
             }
             Err(failure) if self.screens.is_empty() => {
                 self.act(Action::Open(Route::Home).then(Action::refuse(failure)));
@@ -160,7 +169,9 @@ impl App {
         self.state.apply(update);
         let Some(screen) = self.screens.last_mut() else { return };
         screen.sync(&self.state);
-        if is_new_daemon {
+        if let Some(route) = screen.redirect(&self.state) {
+            self.act(Action::Replace(route));
+        } else if is_new_daemon {
             self.refresh();
         } else if is_new_listing {
             let listings = screen.listings();

@@ -46,9 +46,7 @@ pub(crate) fn page(area: Rect) -> [Rect; 2] {
 
 pub(crate) fn title_bar(canvas: &mut Canvas, area: Rect, title: &str, state: &DaemonState) {
     let alert = match (state.connection, state.waiting().count()) {
-        (ConnectionState::Down, _) => {
-            Span::styled("daemon stopped: reconnecting… ", theme::WARNING)
-        }
+        (ConnectionState::Down, _) => Span::styled("daemon lost: reconnecting… ", theme::WARNING),
         (_, 0 | 1) => Span::default(),
         (_, count) => Span::styled(format!("{count} games wait on you "), theme::ACCENT),
     };

@@ -3,21 +3,21 @@
 //! What the player does goes in order, through a queue of its own. Refreshes and calls that take
 //! long go beside it, so that a move never waits behind them. All three are bounded.
 
-use std::sync::mpsc::{self, Receiver, SyncSender};
+use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use benben_api::call::{self, Call};
-use benben_api::{Client, Failure, Home};
+use benben_api::{Client, Code, Failure, Home, waiting};
 
-use crate::action::Request;
+use crate::action::{Action, Request};
 use crate::inbox::{Inbox, Input};
 use crate::refreshes::Refreshes;
 use crate::state::Update;
 
-/// How often to look for a daemon that has gone. Nothing is polled while one runs.
-const RETRY_PAUSE: Duration = Duration::from_millis(250);
+/// While no daemon runs, how often to check that the screen is still there.
+const PROBE_INTERVAL: Duration = Duration::from_secs(1);
 /// How long leaving waits for a move that was made just before.
 const FINISH_TIMEOUT: Duration = Duration::from_secs(2);
 /// Enough for a whole game that is typed ahead.
@@ -25,10 +25,6 @@ const MOST_QUEUED: usize = 1024;
 const MOST_LONG_CALLS: usize = 4;
 
 type Launch = dyn Fn() -> Result<Client, Failure> + Send + Sync;
-
-/// The daemon has too much of the player's to answer, so a request was not sent.
-#[derive(Debug, PartialEq, Eq)]
-pub(crate) struct Busy;
 
 /// The way to the daemon. Until the first request, it touches nothing.
 pub(crate) struct DaemonConnection {
@@ -50,7 +46,8 @@ impl DaemonConnection {
         Self { caller, inbox, queue: None, long_calls: Vec::new() }
     }
 
-    pub(crate) fn send(&mut self, mut request: Request) -> Result<(), Busy> {
+    /// Sends a request. If the daemon has too much to answer already, it gives what comes of that.
+    pub(crate) fn send(&mut self, mut request: Request) -> Result<(), Action> {
         // The first request starts the daemon. Refreshes that find none yet come again on `ready`.
         request.is_background &= self.queue.is_some();
         let queue = self.queue.get_or_insert_with(|| Queue::start(&self.caller, &self.inbox));
@@ -59,14 +56,17 @@ impl DaemonConnection {
             if let Some(request) = self.caller.refreshes().offer(request) {
                 self.inbox.spawn(move |inbox| caller.refresh(request, inbox));
             }
-        } else if matches!(*request.call, Call::Hint(_) | Call::Join(_) | Call::Knock(_)) {
+        } else if matches!(
+            *request.call,
+            Call::Hint(_) | Call::Join(_) | Call::Knock(_) | Call::Enter(_)
+        ) {
             self.long_calls.retain(|thread| !thread.is_finished());
             if self.long_calls.len() >= MOST_LONG_CALLS {
-                return Err(Busy);
+                return Err(refuse(request));
             }
             self.long_calls.push(self.inbox.spawn(move |inbox| caller.serve(request, inbox)));
-        } else {
-            queue.requests.try_send(request).map_err(|_| Busy)?;
+        } else if let Err(TrySendError::Full(request)) = queue.requests.try_send(request) {
+            return Err(refuse(request));
         }
         Ok(())
     }
@@ -78,6 +78,11 @@ impl DaemonConnection {
             let _ = served.recv_timeout(FINISH_TIMEOUT);
         }
     }
+}
+
+fn refuse(request: Request) -> Action {
+    let message = "that was not sent, since the daemon has yet to answer what came before";
+    request.fail(&Failure::new(Code::LIMIT, message))
 }
 
 impl Queue {
@@ -127,24 +132,31 @@ impl Caller {
 
     /// Passes events on, from each daemon in turn, until the screen has closed.
     fn listen(&self, inbox: &Inbox) {
+        let mut reported = None;
         while inbox.send(Input::Probe) {
-            if let Ok(Some(client)) = Client::connect(&self.home)
-                && let Ok(mut events) = client.events(call::Events::default())
-            {
-                while events.next_event().is_ok_and(|event| inbox.act(Update::Event(event))) {}
-                inbox.act(Update::Lost);
+            match waiting::resubscribe(&self.home, &call::Events::default(), PROBE_INTERVAL) {
+                Ok(Some(mut events)) => {
+                    reported = None;
+                    while events.next_event().is_ok_and(|event| inbox.act(Update::Event(event))) {}
+                    inbox.act(Update::Lost);
+                }
+                Ok(None) => {}
+                // A daemon is there and cannot be used. Its reason is shown once.
+                Err(failure) => {
+                    if reported.as_ref() != Some(&failure) {
+                        inbox.act(Action::refuse(&failure));
+                    }
+                    reported = Some(failure);
+                    thread::sleep(PROBE_INTERVAL);
+                }
             }
-            thread::sleep(RETRY_PAUSE);
         }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use benben_api::Code;
-
     use super::*;
-    use crate::action::Action;
 
     #[test]
     fn a_daemon_that_never_answers_gets_a_bounded_number_of_requests() {

@@ -1,10 +1,10 @@
 //! The calls that lead into a game.
 
+use benben_api::GameView;
 use benben_api::call::{self, Ask};
 use benben_api::view::Offered;
-use benben_api::{Code, Failure, GameView};
+use benben_model::defaults::{self, BOT_LEVELS};
 use benben_protocol::GameId;
-use benben_rules::{About, Recommendation, Setup};
 
 use crate::action::{Action, Effect, Request};
 use crate::dialog::{Dialog, Prompt};
@@ -12,53 +12,9 @@ use crate::screens::Route;
 use crate::state::Update;
 use crate::text;
 
-/// The bots' levels, with what to expect of each.
-pub(crate) const LEVELS: [(&str, &str); 3] = [
-    ("easy", "makes a beginner's mistakes"),
-    ("normal", "looks a little way ahead"),
-    ("hard", "searches on all cores"),
-];
-
-pub(crate) fn recommended(about: &About, players: u8) -> Option<&'static Recommendation> {
-    about.recommended.iter().find(|settings| settings.players == players)
-}
-
-/// The smallest game of a kind, with its recommended settings.
-pub(crate) fn first_game(about: &About) -> call::New {
-    let options = recommended(about, *about.players.start()).map_or(&[][..], |found| found.options);
-    call::New {
-        game: about.id.to_owned(),
-        options: options.iter().map(|&(key, value)| (key.into(), value.into())).collect(),
-        ..call::New::default()
-    }
-}
-
-/// The same game, with a bot in every seat that nobody at this computer takes.
-pub(crate) fn against_bots(mut new: call::New) -> Result<call::New, Failure> {
-    let present = usize::from(!new.host_only) + new.guests.len();
-    let players = *new.players.get_or_insert((present + new.bots.len()).max(2));
-    if new.game.is_empty() {
-        let fits =
-            |about: &&About| about.players.clone().any(|count| usize::from(count) == players);
-        let about = benben_rules::games().find(fits);
-        let about = about.ok_or(Failure::new(Code::USAGE, format!("no game is for {players}")))?;
-        let settings = recommended(about, players as u8).map_or(&[][..], |found| found.options);
-        for &(key, value) in settings {
-            if new.options.iter().all(|(given, _)| !given.trim().eq_ignore_ascii_case(key)) {
-                new.options.push((key.into(), value.into()));
-            }
-        }
-        about.id.clone_into(&mut new.game);
-    }
-    Setup::new(&new.game, players, new.options.iter().cloned())?;
-    let level = new.bots.last().map_or(LEVELS[0].0, String::as_str).to_owned();
-    new.bots.resize(players.saturating_sub(present).max(new.bots.len()), level);
-    Ok(new)
-}
-
 /// Starts a game against bots, and shows it by `go`.
 pub(crate) fn play_bots(new: call::New, go: fn(Route) -> Action) -> Action {
-    against_bots(new).map_or_else(Action::refuse, |new| offer(new, go))
+    defaults::against_bots(new).map_or_else(Action::refuse, |new| offer(new, go))
 }
 
 /// Offers a game, and shows it by `go`.
@@ -107,7 +63,7 @@ pub(crate) fn level_menu(question: &str, new: &call::New) -> Dialog {
         let new = call::New { bots: vec![level.to_owned()], ..new.clone() };
         (text::capitalised(level), play_bots(new, Action::Open))
     };
-    Dialog::choose("How well should the computer play?", question, LEVELS.map(choice))
+    Dialog::choose("How well should the computer play?", question, BOT_LEVELS.map(choice))
 }
 
 /// The terms of a game that differ from the usual, as a sentence.

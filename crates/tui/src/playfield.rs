@@ -148,9 +148,10 @@ impl Playfield {
 
         let side_width = width.saturating_sub(size.width + GAP + 1);
         let side = Rect::new(board.right() + GAP, y, side_width, area.bottom() - y);
-        let (rows, message) = match area.height >= size.height + MESSAGE_ROWS {
-            true => (MESSAGE_ROWS, Rect { x: x + 1, width: width - 2, ..side }),
-            false => (SIDE_MESSAGE_ROWS, side),
+        let (rows, message) = if area.height >= size.height + MESSAGE_ROWS {
+            (MESSAGE_ROWS, Rect { x: x + 1, width: width - 2, ..side })
+        } else {
+            (SIDE_MESSAGE_ROWS, side)
         };
         let side = Rect { height: side.height - rows, ..side };
         Panes { side, message: Rect { y: side.bottom(), height: rows, ..message } }

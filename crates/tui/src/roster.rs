@@ -1,7 +1,7 @@
 //! The players of a game, one to a row.
 
-use benben_api::{GameView, Seated, span};
-use benben_protocol::{Clock, Millis};
+use benben_api::{GameView, Seated, format_duration};
+use benben_model::standing::{self, SeatState};
 use benben_rules::{Seat, SeatSet};
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
@@ -10,9 +10,6 @@ use crate::boards::Board;
 use crate::canvas::Canvas;
 use crate::state::{ConnectionState, DaemonState};
 use crate::{text, theme};
-
-/// A clock is short of time with a fifth of its first allowance left, or with this.
-const SHORT: Millis = Millis::seconds(10);
 
 pub(crate) struct Roster<'a> {
     pub(crate) view: &'a GameView,
@@ -68,22 +65,19 @@ impl Roster<'_> {
 
     fn presence(&self, seated: &Seated) -> Span<'static> {
         let (view, seat) = (self.view, seated.seat);
-        let (word, style) = match self.state {
+        let is_review = self.state.is_none();
+        let is_cut_off = self.state.is_some_and(|state| state.connection == ConnectionState::Down);
+        let (word, style) = match standing::seat_state(view, seated) {
             _ if view.position.winners.contains(seat) => ("won", theme::GOOD),
-            _ if let Some(departure) = view.departure(seat) => (departure.cause(), theme::QUIET),
-            _ if view.resigning.contains(seat) => ("resigns", theme::QUIET),
-            _ if seated.bot.is_some() && (seated.connected || self.state.is_none()) => {
-                ("bot", theme::QUIET)
-            }
-            Some(_) if view.my_seats == SeatSet::only(seat) => ("you", theme::ACCENT),
-            Some(_) if view.my_seats.contains(seat) => ("here", theme::ACCENT),
-            Some(state) if seated.name.is_some() => {
-                match seated.connected && state.connection != ConnectionState::Down {
-                    true => ("online", theme::GOOD),
-                    false => ("offline", theme::WARNING),
-                }
-            }
-            _ => ("", theme::PLAIN),
+            SeatState::Departed(departure) => (departure.cause(), theme::QUIET),
+            SeatState::Resigning => ("resigns", theme::QUIET),
+            _ if seated.bot.is_some() && (seated.connected || is_review) => ("bot", theme::QUIET),
+            _ if is_review => ("", theme::PLAIN),
+            SeatState::Free | SeatState::KeptFor(_) => ("", theme::PLAIN),
+            SeatState::Mine if view.my_seats == SeatSet::only(seat) => ("you", theme::ACCENT),
+            SeatState::Mine => ("here", theme::ACCENT),
+            SeatState::Connected if !is_cut_off => ("online", theme::GOOD),
+            SeatState::Connected | SeatState::Disconnected => ("offline", theme::WARNING),
         };
         Span::styled(word, style)
     }
@@ -91,20 +85,14 @@ impl Roster<'_> {
     fn clock(&self, seat: Seat) -> Span<'static> {
         let left = self.state.and_then(|state| state.time_left(self.view.id, seat));
         match left {
-            Some(left) if is_short(self.view, seat, left) => {
-                Span::styled(format!("!{}", span(left)), theme::WARNING)
+            Some(left) if standing::is_time_low(self.view, seat, left) => {
+                Span::styled(format!("!{}", format_duration(left)), theme::WARNING)
             }
-            Some(left) if self.to_move == Some(seat) => Span::styled(span(left), theme::STRONG),
-            Some(left) => Span::raw(span(left)),
+            Some(left) if self.to_move == Some(seat) => {
+                Span::styled(format_duration(left), theme::STRONG)
+            }
+            Some(left) => Span::raw(format_duration(left)),
             None => Span::default(),
         }
     }
-}
-
-/// Whether a seat's clock is running and near its end.
-pub(crate) fn is_short(view: &GameView, seat: Seat, left: Millis) -> bool {
-    let running =
-        view.clocks.as_ref().filter(|clocks| clocks.running == Some(seat) && !clocks.paused);
-    let initial = running.and_then(|clocks| clocks.spec.parse().ok()).map(Clock::initial);
-    initial.is_some_and(|initial| left <= SHORT || left.0 <= initial.0 / 5)
 }

@@ -5,19 +5,18 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::Duration;
 
 use benben_api::{Client, Code, Failure, GameView, Home, call};
+use benben_model::defaults;
 use benben_platform::terminal;
 use ratatui::crossterm::event::{self, Event, MouseEventKind};
 
 use crate::action::{Action, Effect};
 use crate::app::App;
-use crate::connection::{Busy, DaemonConnection};
+use crate::connection::DaemonConnection;
 use crate::inbox::{Inbox, Input};
 use crate::screens::Route;
 use crate::state::{Moment, Update};
 use crate::terminal::Console;
-use crate::{Look, Start, offers};
-
-const BUSY: &str = "that was not sent, since the daemon has yet to answer what came before";
+use crate::{Look, Start};
 
 /// Takes over the terminal until the player leaves, and then restores it.
 ///
@@ -71,7 +70,7 @@ fn first_screen(
     Ok(match start {
         Start::Home => launch().map(|_| app(Route::Home))?,
         Start::Play(new) => {
-            let new = offers::against_bots(*new)?;
+            let new = defaults::against_bots(*new)?;
             game(show(Some(launch()?.call(new)?.id.to_string()))?)
         }
         Start::Open(id) => game(show(id)?),
@@ -153,8 +152,8 @@ impl Session<'_> {
         for effect in self.app.take_effects() {
             match effect {
                 Effect::Ask(request) => {
-                    if self.daemon.send(request) == Err(Busy) {
-                        self.app.act(Action::refuse(BUSY));
+                    if let Err(refusal) = self.daemon.send(request) {
+                        self.app.act(refusal);
                     }
                 }
                 Effect::Copy(text) => self.console.copy(text)?,

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::time::{Instant, SystemTime};
 
-use benben_api::view::{ChatLine, Friend, GameBrief, Offered, OpenGame};
+use benben_api::view::{ChatLine, Friend, GameBrief, Offered, OpenGame, Profile};
 use benben_api::{Event, GameView};
-use benben_protocol::{GameId, Millis, Name, printable};
+use benben_model::standing;
+use benben_protocol::{GameId, Millis, printable};
 use benben_rules::Seat;
 
 use crate::{Look, text};
@@ -16,7 +17,9 @@ pub(crate) enum Update {
     Event(Event),
     /// The stream of events has ended.
     Lost,
-    Name(Name),
+    Profile(Profile),
+    /// The first game was an offer, and the second has taken its place.
+    Replaced(GameId, GameId),
     Game(Box<GameView>),
     Games(Vec<GameBrief>),
     Challenges(Vec<OpenGame>),
@@ -78,7 +81,7 @@ pub(crate) struct DaemonState {
     pub(crate) connection: ConnectionState,
     pub(crate) now: Moment,
     pub(crate) notice: Option<Notice>,
-    pub(crate) name: Option<Name>,
+    pub(crate) profile: Option<Profile>,
     pub(crate) briefs: Vec<GameBrief>,
     pub(crate) challenges: Vec<OpenGame>,
     pub(crate) lobby: Vec<OpenGame>,
@@ -86,6 +89,7 @@ pub(crate) struct DaemonState {
     pub(crate) tickets: BTreeMap<GameId, Offered>,
     games: BTreeMap<GameId, Held>,
     chats: BTreeMap<GameId, Vec<ChatLine>>,
+    replacements: BTreeMap<GameId, GameId>,
 }
 
 impl DaemonState {
@@ -95,7 +99,7 @@ impl DaemonState {
             connection: ConnectionState::default(),
             now,
             notice: None,
-            name: None,
+            profile: None,
             briefs: Vec::new(),
             challenges: Vec::new(),
             lobby: Vec::new(),
@@ -103,11 +107,17 @@ impl DaemonState {
             tickets: BTreeMap::new(),
             games: BTreeMap::new(),
             chats: BTreeMap::new(),
+            replacements: BTreeMap::new(),
         }
     }
 
     pub(crate) fn game(&self, id: GameId) -> Option<&GameView> {
         self.games.get(&id).map(|held| &held.view)
+    }
+
+    /// The game that took the place of an offer, if one did.
+    pub(crate) fn replacement(&self, id: GameId) -> Option<GameId> {
+        self.replacements.get(&id).copied().or_else(|| standing::replacement(self.game(id)?))
     }
 
     pub(crate) fn chat(&self, id: GameId) -> &[ChatLine] {
@@ -144,7 +154,8 @@ impl DaemonState {
                     revise(&mut self.briefs, &held.view, self.now.wall);
                 }
             }
-            Update::Name(name) => self.name = Some(name),
+            Update::Profile(profile) => self.profile = Some(profile),
+            Update::Replaced(old, new) => drop(self.replacements.insert(old, new)),
             Update::Challenges(challenges) => self.challenges = challenges,
             Update::Lobby(lobby) => self.lobby = lobby,
             Update::Friends(friends) => self.friends = friends,
@@ -165,7 +176,7 @@ impl DaemonState {
             }
             Event::Chat(line) => self.add_chat(*line),
             Event::Challenge(offer) => {
-                let game = benben_api::titled(offer.game.as_str());
+                let game = benben_api::game_title(offer.game.as_str());
                 let words = format!("{} challenges you to {game}. Answer on Home.", offer.name);
                 self.notice = Some(Notice::plain(words));
             }

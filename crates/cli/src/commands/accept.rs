@@ -5,7 +5,7 @@ use benben_api::call;
 use crate::context::Context;
 use crate::exit::Outcome;
 use crate::question::{Question, Subject};
-use crate::render;
+use crate::{naming, render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -24,7 +24,9 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let game = match self.subject.find(context)? {
             Question::Challenge(id) => {
-                context.call(call::Join { ticket: id.to_string(), ..Default::default() })
+                let join = call::Join { ticket: id.to_string(), ..Default::default() };
+                naming::ask_before(context, join.clone())?;
+                context.call(join)
             }
             Question::Proposal(id) => {
                 context.call(call::Answer { id: Some(id.to_string()), kind: None, agree: true })

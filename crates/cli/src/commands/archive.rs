@@ -26,9 +26,12 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let game = context.call(call::Archive { id: self.game.id, undo: self.undo })?;
         let id = game.id.short();
-        context.out.result(&game, |_| match self.undo {
-            true => format!("Game {id} is back."),
-            false => format!("Game {id} is archived. `benben archive {id} --undo` brings it back."),
+        context.out.result(&game, |_| {
+            if self.undo {
+                format!("Game {id} is back.")
+            } else {
+                format!("Game {id} is archived. `benben archive {id} --undo` brings it back.")
+            }
         })
     }
 }

@@ -3,6 +3,7 @@
 use crate::args::GameName;
 use crate::context::Context;
 use crate::exit::Outcome;
+use crate::naming;
 use crate::offer::Terms;
 
 const EXAMPLES: &str = "\
@@ -27,6 +28,7 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let mut offer = self.terms.offer(self.game);
         offer.challenge.insert(0, self.who);
+        naming::ask_before(context, offer.clone())?;
         super::new::announce(context, &context.call(offer)?, true)
     }
 }

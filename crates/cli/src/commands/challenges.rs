@@ -18,9 +18,12 @@ pub(crate) struct Args {}
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let advice = "Answer with `benben accept ID` or `benben decline ID`.";
-        context.out.result(&context.call(call::Challenges {})?, |games| match games.is_empty() {
-            true => "No challenges.".to_owned(),
-            false => format!("{}\n\n{advice}", render::lists::open_games(games)),
+        context.out.result(&context.call(call::Challenges {})?, |games| {
+            if games.is_empty() {
+                "No challenges.".to_owned()
+            } else {
+                format!("{}\n\n{advice}", render::lists::open_games(games))
+            }
         })
     }
 }

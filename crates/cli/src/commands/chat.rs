@@ -45,9 +45,12 @@ impl Args {
             }
             said => said,
         };
-        context.out.result(&said?, |lines| match lines.is_empty() {
-            true => "Nothing has been said.".to_owned(),
-            false => joined(lines.iter().map(lists::chat_line), "\n"),
+        context.out.result(&said?, |lines| {
+            if lines.is_empty() {
+                "Nothing has been said.".to_owned()
+            } else {
+                joined(lines.iter().map(lists::chat_line), "\n")
+            }
         })
     }
 }

@@ -40,12 +40,15 @@ impl Args {
                 }
                 let file = home.config_file();
                 let checked = json!({ "file": file.to_string_lossy(), "exists": file.exists(), "valid": true });
-                context.out.result(&checked, |_| match file.exists() {
-                    true => format!(
-                        "{} is valid. A running daemon reads it at its next start.",
-                        files::shown(&file)
-                    ),
-                    false => format!("There is no {}, so the defaults apply.", files::shown(&file)),
+                context.out.result(&checked, |_| {
+                    if file.exists() {
+                        format!(
+                            "{} is valid. A running daemon reads it at its next start.",
+                            files::shown(&file)
+                        )
+                    } else {
+                        format!("There is no {}, so the defaults apply.", files::shown(&file))
+                    }
                 })
             }
         }

@@ -1,8 +1,8 @@
 //! `benben games`
 
 use benben_api::view::GameBrief;
-use benben_api::{call, titled};
-use benben_protocol::Status;
+use benben_api::{call, game_title};
+use benben_model::standing::is_current;
 use console::style;
 
 use crate::context::Context;
@@ -35,12 +35,10 @@ impl Args {
             return "No games yet. `benben new GAME` offers one, and `benben play` opens a board."
                 .to_owned();
         }
-        let is_live = |game: &&GameBrief| {
-            !game.archived && matches!(game.status, Status::Open | Status::Playing)
-        };
-        let past = games.iter().filter(|game| !is_live(game) && (self.all || !game.archived));
+        let past = games.iter().filter(|game| !is_current(game) && (self.all || !game.archived));
         let past = past.take(if self.all { usize::MAX } else { RECENT_PAST_GAMES });
-        let rows: Vec<_> = games.iter().filter(is_live).chain(past).map(row).collect();
+        let rows: Vec<_> =
+            games.iter().filter(|game| is_current(game)).chain(past).map(row).collect();
         let more = match games.len() - rows.len() {
             0 => String::new(),
             hidden => format!("--all lists {}.", counted(hidden, "more game")),
@@ -56,6 +54,6 @@ fn row(game: &GameBrief) -> [String; 6] {
         (false, false) => game.headline.clone(),
     };
     let flag = if game.waiting_on_me { "*" } else { "" };
-    let title = titled(game.game.as_str()).to_owned();
+    let title = game_title(game.game.as_str()).to_owned();
     [flag.to_owned(), game.id.short(), title, game.names(), game.ply.to_string(), state]
 }

@@ -7,7 +7,7 @@ use benben_protocol::limits;
 use crate::args::looks_like_id;
 use crate::context::Context;
 use crate::exit::Outcome;
-use crate::{files, render};
+use crate::{files, naming, render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -62,10 +62,11 @@ impl Invitation {
 
 /// Joins, and knocks first if the game is a private one in the lobby.
 pub(super) fn enter(context: &Context, join: call::Join) -> Result<GameView, Failure> {
+    naming::ask_before(context, join.clone())?;
     match context.call(join.clone()) {
         Err(failure) if failure.code == Code::NEEDS_KNOCK && !context.out.is_json() => {
-            let ticket = super::knock::until_admitted(context, &join.ticket, None)?;
-            context.call(call::Join { ticket, ..join })
+            let call::Join { ticket: id, seat, watch, guests } = join;
+            super::knock::enter(context, call::Enter { id, seat, watch, guests, timeout_ms: None })
         }
         joined => joined,
     }

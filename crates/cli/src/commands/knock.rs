@@ -1,16 +1,14 @@
 //! `benben knock`
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use benben_api::{Code, Failure, call};
+use benben_api::{Failure, GameView, call, waiting};
+use benben_protocol::printable;
 use console::style;
 
 use crate::context::Context;
 use crate::exit::Outcome;
-use crate::{args, render};
-
-const PATIENCE: Duration = Duration::from_secs(300);
-const PAUSE: Duration = Duration::from_millis(500);
+use crate::{args, naming, render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -42,32 +40,18 @@ impl Args {
                 knocked.words.clone()
             });
         }
-        let ticket = until_admitted(context, &self.id, self.timeout)?;
-        let game = context.call(call::Join { ticket, seat: self.seat, ..Default::default() })?;
-        context.out.result(&game, render::game::brief)
+        let timeout_ms = self.timeout.map(Into::into);
+        let entry = call::Enter { id: self.id, seat: self.seat, timeout_ms, ..Default::default() };
+        context.out.result(&enter(context, entry)?, render::game::brief)
     }
 }
 
-/// Knocks until the host gives out the ticket.
-pub(super) fn until_admitted(
-    context: &Context,
-    id: &str,
-    timeout: Option<Duration>,
-) -> Result<String, Failure> {
-    let (mut daemon, began) = (context.daemon()?, Instant::now());
-    let mut knock = || daemon.call(call::Knock { id: id.to_owned() });
-    let mut knocked = knock()?;
-    let words = style(&knocked.words).for_stderr().bold();
+/// Knocks, shows the words, and joins once the host agrees.
+pub(super) fn enter(context: &Context, entry: call::Enter) -> Result<GameView, Failure> {
+    let knock = call::Knock { id: entry.id.clone() };
+    naming::ask_before(context, knock.clone())?;
+    let mut daemon = context.daemon()?;
+    let words = style(printable(&daemon.call(knock)?.words)).for_stderr().bold();
     context.out.note(format_args!("Waiting for the host, whose screen shows: {words}"));
-    loop {
-        if let Some(ticket) = knocked.ticket {
-            return Ok(ticket);
-        }
-        if began.elapsed() >= timeout.unwrap_or(PATIENCE) {
-            let message = "the host has not answered; ask them to run `benben admit`";
-            return Err(Failure::new(Code::TIMEOUT, message));
-        }
-        std::thread::sleep(PAUSE);
-        knocked = knock()?;
-    }
+    waiting::enter(&mut daemon, entry)
 }

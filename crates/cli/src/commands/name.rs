@@ -20,9 +20,10 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let status = match self.name.is_empty() {
-            true => context.call(call::Status {})?,
-            false => context.call(call::SetName { name: self.name.join(" ") })?,
+        let status = if self.name.is_empty() {
+            context.call(call::Status {})?
+        } else {
+            context.call(call::SetName { name: self.name.join(" ") })?
         };
         context.out.result(&status, |status| {
             format!(

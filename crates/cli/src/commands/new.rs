@@ -8,7 +8,7 @@ use crate::args::GameName;
 use crate::context::Context;
 use crate::exit::Outcome;
 use crate::offer::Terms;
-use crate::render;
+use crate::{naming, render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,6 +31,7 @@ pub(crate) struct Args {
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let offer = self.terms.offer(self.game);
+        naming::ask_before(context, offer.clone())?;
         let invites = !offer.challenge.is_empty();
         announce(context, &context.call(offer)?, invites)
     }

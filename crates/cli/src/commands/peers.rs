@@ -17,9 +17,12 @@ pub(crate) struct Args {}
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        context.out.result(&context.call(call::Peers {})?, |peers| match peers.is_empty() {
-            true => "Nobody is connected. `benben doctor` says why.".to_owned(),
-            false => render::lists::peers(peers),
+        context.out.result(&context.call(call::Peers {})?, |peers| {
+            if peers.is_empty() {
+                "Nobody is connected. `benben doctor` says why.".to_owned()
+            } else {
+                render::lists::peers(peers)
+            }
         })
     }
 }

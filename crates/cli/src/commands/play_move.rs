@@ -1,6 +1,6 @@
 //! `benben move`
 
-use benben_api::{Code, Failure, call, titled};
+use benben_api::{Code, Failure, call, game_title};
 
 use crate::args::split_id;
 use crate::context::Context;
@@ -49,7 +49,7 @@ fn confirmed(context: &Context, play: call::Move) -> Option<call::Move> {
     if !game.replay().ok()?.needs_confirmation(&play.text) {
         return None;
     }
-    let (title, id) = (titled(game.game.as_str()), game.id.short());
+    let (title, id) = (game_title(game.game.as_str()), game.id.short());
     if !context.out.confirms(format_args!("That pass loses {title} {id}. Play it?")) {
         return None;
     }

@@ -1,6 +1,6 @@
 //! `benben resign`
 
-use benben_api::{Code, Failure, call, titled};
+use benben_api::{Code, Failure, call, game_title};
 
 use crate::args::GameId;
 use crate::context::Context;
@@ -44,7 +44,7 @@ fn confirmed(context: &Context, resign: call::Resign) -> Result<call::Resign, Fa
         Some(seat) => Some(game.setup()?.parse_seat(seat)?),
         None => game.my_seat,
     };
-    let mut question = format!("Resign {} {}", titled(game.game.as_str()), game.id.short());
+    let mut question = format!("Resign {} {}", game_title(game.game.as_str()), game.id.short());
     if let Some(seat) = seat {
         question += &format!(" as {}", game.name(seat));
     }

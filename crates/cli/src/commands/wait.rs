@@ -4,6 +4,7 @@ use std::sync::mpsc;
 use std::time::Duration;
 
 use benben_api::{Code, Event, Events, Failure, GameView, call};
+use benben_model::standing;
 use benben_protocol::Status;
 
 use crate::args::{self, GameId};
@@ -64,10 +65,13 @@ fn until_due(mut follower: Follower, ply: Option<u32>) -> Result<GameView, Failu
 }
 
 fn is_due(game: &GameView, ply: Option<u32>) -> bool {
-    match (game.position.status, ply) {
-        (Status::Finished | Status::Cancelled, _) => true,
-        (Status::Open, Some(_)) => false,
-        (Status::Playing, Some(ply)) => game.position.ply >= ply,
-        (_, None) => game.waiting_on_me,
+    let status = game.position.status;
+    if status.is_over() {
+        // The stream goes on with the game that took an offer's place.
+        return standing::replacement(game).is_none();
+    }
+    match ply {
+        Some(ply) => status == Status::Playing && game.position.ply >= ply,
+        None => game.waiting_on_me,
     }
 }

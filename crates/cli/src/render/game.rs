@@ -1,9 +1,9 @@
 //! One game.
 
 use benben_api::view::Offered;
-use benben_api::{GameView, Seated, span, titled};
+use benben_api::{GameView, Seated, Waiting, format_duration, game_title};
+use benben_model::standing::{self, SeatState};
 use benben_protocol::Status;
-use benben_protocol::table::Delivery;
 use benben_rules::Setup;
 use console::style;
 
@@ -52,7 +52,7 @@ fn warnings(warnings: &[String]) -> String {
 }
 
 fn title(game: &GameView) -> String {
-    let name = format!("{} {}", titled(game.game.as_str()), game.id.short());
+    let name = format!("{} {}", game_title(game.game.as_str()), game.id.short());
     let mut parts = vec![style(name).bold().to_string()];
     parts.extend(game.setup().iter().flat_map(Setup::settings));
     parts.extend(game.clocks.as_ref().map(|clocks| clocks.spec.clone()));
@@ -67,12 +67,16 @@ fn seats(game: &GameView) -> String {
     }
     let row = |seated: &Seated| {
         let is_on_turn = game.position.to_move == Some(seated.seat);
-        let time =
-            game.clocks.as_ref().and_then(|clocks| clocks.remaining_ms.get(seated.seat.index()));
+        let time = match &game.clocks {
+            Some(clocks) if game.position.status == Status::Playing => {
+                clocks.remaining_ms.get(seated.seat.index()).copied()
+            }
+            _ => None,
+        };
         [
             format!("{} {}", if is_on_turn { '>' } else { ' ' }, seated.seat_name),
             seated.name.as_ref().map_or_else(|| "-".to_owned(), |_| game.name(seated.seat)),
-            or_blank(time.filter(|_| game.position.status == Status::Playing).copied().map(span)),
+            or_blank(time.map(format_duration)),
             style(presence(game, seated)).dim().to_string(),
         ]
     };
@@ -80,19 +84,17 @@ fn seats(game: &GameView) -> String {
 }
 
 fn presence(game: &GameView, seated: &Seated) -> String {
-    let departure = game.departure(seated.seat);
-    let is_live = matches!(game.position.status, Status::Open | Status::Playing);
     let mut words = Vec::from_iter(seated.bot.map(|level| format!("{level} bot")));
     words.retain(|role| !game.name(seated.seat).starts_with(role));
-    words.extend(match (&seated.name, seated.key) {
-        _ if departure.is_some() => departure.map(|departure| departure.cause().to_owned()),
-        _ if game.resigning.contains(seated.seat) => Some("resigned".to_owned()),
-        (None, Some(key)) => Some(format!("kept for #{}", key.fingerprint())),
-        (None, None) => Some("free".to_owned()),
-        _ if game.my_seats.contains(seated.seat) => Some("you".to_owned()),
-        _ if !is_live => None,
-        _ if seated.connected => seated.bot.is_none().then(|| "connected".to_owned()),
-        _ => Some("not connected".to_owned()),
+    words.extend(match standing::seat_state(game, seated) {
+        SeatState::Departed(departure) => Some(departure.cause().to_owned()),
+        SeatState::Resigning => Some("resigned".to_owned()),
+        SeatState::KeptFor(key) => Some(format!("kept for #{}", key.fingerprint())),
+        SeatState::Free => Some("free".to_owned()),
+        SeatState::Mine => Some("you".to_owned()),
+        _ if game.position.status.is_over() => None,
+        SeatState::Connected => seated.bot.is_none().then(|| "connected".to_owned()),
+        SeatState::Disconnected => Some("not connected".to_owned()),
     });
     words.join(", ")
 }
@@ -101,29 +103,31 @@ fn standing(game: &GameView) -> String {
     let mut lines = Vec::from_iter(recent_moves(game));
     lines.push(style(game.headline()).bold().to_string());
     lines.extend(game.basis());
-    lines.extend(
-        game.clocks
-            .iter()
-            .filter(|clocks| clocks.paused)
-            .map(|_| "The clock is paused until the next move.".to_owned()),
-    );
+    if game.clocks.as_ref().is_some_and(|clocks| clocks.paused) {
+        lines.push("The clock is paused until the next move.".to_owned());
+    }
     lines.extend(game.proposals.iter().map(|proposal| game.proposal_line(proposal)));
-    let is_settled = game.grade.is_some() && game.delivery == Some(Delivery::Delivered);
-    lines.extend(game.delivery_line().filter(|_| !is_settled).map(str::to_owned));
+    if standing::delivery_to_report(game).is_some() {
+        lines.extend(game.delivery_line().map(str::to_owned));
+    }
     lines.extend(game.hubs.iter().map(|hub| {
         let state = if hub.connected { "connected" } else { "not connected" };
         format!("Hub #{} is {state}.", hub.key.fingerprint())
     }));
-    lines.extend(game.waiting.iter().filter(|_| !game.is_gathering()).map(|waiting| {
-        let who = format!("{} #{}", waiting.name, waiting.key.fingerprint());
-        match &waiting.words {
-            Some(words) => format!("{who} knocks. Their screen should show: {words}"),
-            None => format!("{who} is waiting for a seat."),
-        }
-    }));
+    if !game.is_gathering() {
+        lines.extend(game.waiting.iter().map(at_the_door));
+    }
     lines.extend(next_step(game));
     let prose = joined(lines.iter().map(|line| wrapped(line, "")), "\n");
     paragraphs([prose, warnings(&game.warnings)])
+}
+
+fn at_the_door(waiting: &Waiting) -> String {
+    let who = format!("{} #{}", waiting.name, waiting.key.fingerprint());
+    match &waiting.words {
+        Some(words) => format!("{who} knocks. Their screen should show: {words}"),
+        None => format!("{who} is waiting for a seat."),
+    }
 }
 
 fn recent_moves(game: &GameView) -> Option<String> {
@@ -136,7 +140,11 @@ fn recent_moves(game: &GameView) -> Option<String> {
 /// The command that does what the game waits for, where that is not simply a move.
 fn next_step(game: &GameView) -> Option<String> {
     let id = game.id.short();
-    if awaits_my_answer(game) {
+    if let Some(next) = game.successor.map(|next| next.short()) {
+        Some(format!(
+            "`benben show {next}` shows the new game, or `benben accept {next}` joins it if you were invited."
+        ))
+    } else if game.unanswered().next().is_some() {
         Some(format!("Answer with `benben accept {id}` or `benben decline {id}`."))
     } else if game.hosting && !game.waiting.is_empty() {
         Some(format!("`benben admit {id} NAME` lets them in."))
@@ -149,9 +157,4 @@ fn next_step(game: &GameView) -> Option<String> {
 
 fn is_full(game: &GameView) -> bool {
     game.players.iter().all(|seated| seated.name.is_some() && seated.connected)
-}
-
-pub(crate) fn awaits_my_answer(game: &GameView) -> bool {
-    let mut open = game.proposals.iter().filter(|proposal| proposal.declined.is_empty());
-    open.any(|proposal| proposal.waiting_on.iter().any(|seat| game.my_seats.contains(seat)))
 }

@@ -1,6 +1,6 @@
 //! Lists that more than one command prints.
 
-use benben_api::titled;
+use benben_api::game_title;
 use benben_api::view::{ChatLine, Finding, Friend, OpenGame, Peer};
 use benben_protocol::entry::Audience;
 use benben_protocol::printable;
@@ -10,7 +10,7 @@ use super::{joined, mark, or_blank, table};
 
 pub(crate) fn open_games(games: &[OpenGame]) -> String {
     let row = |game: &OpenGame| {
-        let title = titled(game.game.as_str()).to_owned();
+        let title = game_title(game.game.as_str()).to_owned();
         // A challenge keeps a seat for its reader, which no stranger could take.
         let free = if game.free == 0 { "yours".to_owned() } else { game.free.to_string() };
         [game.id.short(), title, free, game.describe()]

@@ -17,12 +17,15 @@ use crate::{chrome, text, theme};
 
 /// Nothing that is typed or pasted is longer than a ticket.
 const LONGEST: usize = limits::TICKET_BYTES;
+const DEFAULT_WIDTH: u16 = 16;
 const KEYS_WIDTH: u16 = 23;
 
 #[derive(Clone)]
 pub(crate) struct Prompt {
     label: String,
     input: Input,
+    /// What Enter alone gives. If that is empty too, it closes the prompt.
+    default: String,
     submit: Arc<dyn Fn(String) -> Action + Send + Sync>,
 }
 
@@ -31,13 +34,25 @@ impl Prompt {
         label: impl Into<String>,
         submit: impl Fn(String) -> Action + Send + Sync + 'static,
     ) -> Self {
-        Self { label: label.into(), input: Input::default(), submit: Arc::new(submit) }
+        Self {
+            label: label.into(),
+            input: Input::default(),
+            default: String::new(),
+            submit: Arc::new(submit),
+        }
     }
 
     /// The same prompt, with some text already typed.
     pub(crate) fn with(mut self, text: &str) -> Self {
         self.paste(text);
         self
+    }
+
+    /// The same prompt, with an answer that Enter alone gives.
+    pub(crate) fn or(self, default: &str) -> Self {
+        let shown = text::fit(default, DEFAULT_WIDTH);
+        let label = format!("{} [{}]:", self.label.trim_end_matches(':'), shown.trim_end());
+        Self { label, default: default.to_owned(), ..self }
     }
 
     pub(super) fn paste(&mut self, text: &str) {
@@ -78,7 +93,8 @@ impl Prompt {
 
     fn submitted(&self) -> Action {
         match self.input.value().trim() {
-            "" => Action::Dismiss,
+            "" if self.default.is_empty() => Action::Dismiss,
+            "" => Action::Dismiss.then((self.submit)(self.default.clone())),
             typed => Action::Dismiss.then((self.submit)(typed.to_owned())),
         }
     }

@@ -1,64 +1,74 @@
 //! Waiting for the host of a private game to open the door.
 
-use std::time::{Duration, Instant};
-
-use benben_api::view::{Knocked, OpenGame};
-use benben_api::{call, titled};
+use benben_api::view::OpenGame;
+use benben_api::{Code, call, game_title, waiting};
+use benben_protocol::{GameId, Millis};
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
-use super::{Command, Screen};
+use super::{Command, Route, Screen};
 use crate::action::{Action, Request};
 use crate::canvas::Canvas;
 use crate::keys::{self, Binding};
 use crate::state::DaemonState;
-use crate::{chrome, offers, theme};
+use crate::{chrome, theme};
 
-/// The ticket comes as the answer to a knock, so a knock is repeated until it does.
-const REPEAT: Duration = Duration::from_secs(1);
+/// The daemon is asked to wait this long at a time, so that it stops soon after the screen closes.
+const ROUND: Millis = Millis::seconds(3);
 
 pub(super) struct Knock {
     offer: OpenGame,
     words: Option<String>,
-    state: State,
+    has_failed: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum State {
-    /// It is time to knock at this instant, or at once.
-    Due(Option<Instant>),
-    Asking,
+/// How a knock stands.
+#[derive(Clone)]
+pub(crate) enum Answer {
+    /// The host has heard it, and sees these words.
+    Words(String),
+    NotYet,
+    /// The player is in this game.
+    Admitted(GameId),
     Failed,
 }
 
 impl Knock {
     pub(super) fn new(offer: OpenGame) -> Self {
-        Self { offer, words: None, state: State::Due(None) }
+        Self { offer, words: None, has_failed: false }
     }
 
-    fn knock(&mut self) -> Action {
-        self.state = State::Asking;
-        let answer = |knocked: Knocked| match knocked.ticket {
-            Some(ticket) => {
-                offers::join(ticket, false, Action::Replace).or_else(Command::TurnedAway).into()
-            }
-            None => Command::Knocked(knocked.words).into(),
-        };
-        Request::new(call::Knock { id: self.offer.id.to_string() }, answer)
-            .or_else(Command::TurnedAway)
-            .into()
+    fn knock(&self) -> Action {
+        let id = self.offer.id;
+        let request = Request::new(call::Knock { id: id.to_string() }, move |knocked| {
+            Command::Knock(id, Answer::Words(knocked.words)).into()
+        });
+        request.or_else(Command::Knock(id, Answer::Failed)).into()
+    }
+
+    fn wait(&self) -> Action {
+        let id = self.offer.id;
+        let entry =
+            call::Enter { id: id.to_string(), timeout_ms: Some(ROUND), ..Default::default() };
+        let request = Request::custom(entry, move |daemon, entry| {
+            let answer = match waiting::enter(daemon, entry) {
+                Ok(game) => Answer::Admitted(game.id),
+                Err(failure) if failure.code == Code::TIMEOUT => Answer::NotYet,
+                Err(failure) => return Err(failure),
+            };
+            Ok(Command::Knock(id, answer).into())
+        });
+        request.or_else(Command::Knock(id, Answer::Failed)).into()
     }
 }
 
 impl Screen for Knock {
     fn title(&self, _: &DaemonState) -> String {
-        format!("Knocking · {}", titled(self.offer.game.as_str()))
+        format!("Knocking · {}", game_title(self.offer.game.as_str()))
     }
 
     fn keys(&self, _: &DaemonState) -> Vec<Binding> {
-        Vec::from_iter(
-            (self.state == State::Failed).then(|| keys::enter("knock again", Action::Wake)),
-        )
+        Vec::from_iter(self.has_failed.then(|| keys::enter("knock again", Command::Reset)))
     }
 
     fn draw(&self, state: &DaemonState, canvas: &mut Canvas, area: Rect) {
@@ -75,28 +85,37 @@ impl Screen for Knock {
             let words = Line::styled(benben_protocol::printable(words), theme::ACCENT).centered();
             canvas.lines(left, [Line::default(), words]);
         }
-        let words = match self.state {
-            State::Failed => "You were not let in.".to_owned(),
-            _ => format!("Waiting for {host} to let you in…"),
+        let words = if self.has_failed {
+            "You were not let in.".to_owned()
+        } else {
+            format!("Waiting for {host} to let you in…")
         };
         chrome::message(canvas, message, state, &words, theme::PLAIN);
     }
 
-    fn act(&mut self, state: &DaemonState, action: Action) -> Action {
+    fn act(&mut self, _: &DaemonState, action: Action) -> Action {
         match action {
-            Action::Wake => return self.knock(),
-            Action::Screen(Command::Knocked(words)) => {
-                (self.words, self.state) =
-                    (Some(words), State::Due(Some(state.now.steady + REPEAT)));
+            Action::Screen(Command::Reset) => {
+                self.has_failed = false;
+                self.knock()
             }
-            Action::Screen(Command::TurnedAway) => self.state = State::Failed,
-            _ => {}
+            Action::Screen(Command::Knock(id, answer)) if id == self.offer.id => match answer {
+                Answer::Words(words) => {
+                    self.words = Some(words);
+                    self.wait()
+                }
+                Answer::NotYet => self.wait(),
+                Answer::Admitted(game) => Action::Replace(Route::Game(game)),
+                Answer::Failed => {
+                    self.has_failed = true;
+                    Action::Nothing
+                }
+            },
+            _ => Action::Nothing,
         }
-        Action::Nothing
     }
 
-    fn wake_in(&self, state: &DaemonState) -> Option<Duration> {
-        let State::Due(at) = self.state else { return None };
-        Some(at.map_or(Duration::ZERO, |at| at.saturating_duration_since(state.now.steady)))
+    fn opened(&self) -> Action {
+        self.knock()
     }
 }

@@ -1,6 +1,7 @@
 //! A course: one lesson after another, on the real board.
 
 use benben_api::{Code, Failure};
+use benben_model::defaults;
 use benben_rules::{About, Setup};
 use ratatui::layout::Rect;
 use ratatui::text::Line;
@@ -76,7 +77,7 @@ impl Learn {
             Progress::Trying => None,
             Progress::Missed => Some(("try again", Command::Reset.into())),
             Progress::Done if self.is_last() => {
-                let game = offers::play_bots(offers::first_game(self.about), Action::Replace);
+                let game = offers::play_bots(defaults::first_game(self.about), Action::Replace);
                 Some(("play the computer", game))
             }
             Progress::Done => Some(("next lesson", Command::Step(1).into())),

@@ -21,6 +21,8 @@ use crate::canvas::Canvas;
 use crate::keys::Binding;
 use crate::state::DaemonState;
 
+pub(crate) use knock::Answer;
+
 /// All that fills the terminal between the title and the keys.
 pub(crate) trait Screen {
     fn title(&self, state: &DaemonState) -> String;
@@ -35,6 +37,16 @@ pub(crate) trait Screen {
 
     /// Takes in a change to the state.
     fn sync(&mut self, _: &DaemonState) {}
+
+    /// The screen that is to take its place, since what it shows has been replaced.
+    fn redirect(&self, _: &DaemonState) -> Option<Route> {
+        None
+    }
+
+    /// What to do once, when it is opened.
+    fn opened(&self) -> Action {
+        Action::Nothing
+    }
 
     /// What to ask the daemon on coming into view, and again of each new daemon.
     fn needs(&self) -> Action {
@@ -80,15 +92,13 @@ pub(crate) enum Command {
     Hinted { id: GameId, ply: u32, text: String },
     /// Shows all that has been said.
     Transcript,
-    /// Gives the words of a knock that has no answer yet.
-    Knocked(String),
-    /// Ends a knock that has failed.
-    TurnedAway,
+    /// Says how the knock at a game stands.
+    Knock(GameId, Answer),
     /// Starts trying moves in a review.
     Try,
     /// Takes back a move that was tried.
     Undo,
-    /// Drops every move that was tried.
+    /// Starts again: a lesson, a knock, or the moves that were tried.
     Reset,
 }
 

@@ -1,6 +1,6 @@
 //! Stepping through a game, and trying other moves from any point.
 
-use benben_api::{Failure, GameView, call, titled};
+use benben_api::{Failure, GameView, call, game_title};
 use benben_protocol::Status;
 use benben_protocol::entry::Step;
 use ratatui::crossterm::event::KeyCode;
@@ -95,7 +95,7 @@ impl Review {
 
 impl Screen for Review {
     fn title(&self, _: &DaemonState) -> String {
-        format!("Review · {} · {}", titled(self.view.game.as_str()), self.view.id.short())
+        format!("Review · {} · {}", game_title(self.view.game.as_str()), self.view.id.short())
     }
 
     fn keys(&self, state: &DaemonState) -> Vec<Binding> {
@@ -138,9 +138,16 @@ impl Screen for Review {
         let list = match self.tried {
             Some(_) => {
                 let played = self.field.played();
-                MoveList { board, played, shown: played.len(), click: |_| Action::Nothing }
+                MoveList {
+                    view: &self.view,
+                    board,
+                    played,
+                    shown: played.len(),
+                    click: |_| Action::Nothing,
+                }
             }
             None => MoveList {
+                view: &self.view,
                 board,
                 played: &self.played,
                 shown: self.shown,

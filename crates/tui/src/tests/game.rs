@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use benben_api::{Event, GameView};
-use benben_protocol::Status;
+use benben_api::{Event, GameView, Signing};
 use benben_protocol::table::{Delivery, Refused};
+use benben_protocol::{Millis, Status};
 use benben_rules::SeatSet;
 use insta::assert_snapshot;
 use serde_json::json;
@@ -142,8 +142,76 @@ fn a_game_resumes_without_those_who_have_gone() {
 #[test]
 fn a_restored_home_moves_only_on_the_players_word() {
     let mut view = game("gnaqush 2", 0, "");
-    view.warnings = vec![format!("No move is signed yet: {}.", Refused::Doubtful)];
+    view.signing = Signing::NeedsTrust;
     Rig::at(&view).sees("press T").press("Ty").call("trust");
+
+    let mut from_release_1 = game("gnaqush 2", 0, "");
+    from_release_1.warnings =
+        vec!["No move is signed yet: this home was restored or copied".into()];
+    Rig::at(&from_release_1).press("Ty").call("trust");
+}
+
+#[test]
+fn a_failure_is_worded_in_keys_and_not_in_commands() {
+    for refused in [Refused::Doubtful, Refused::TooLateToLeave, Refused::NeedsConfirmation] {
+        let failure = refused.into();
+        let words = crate::remedies::worded(&failure);
+        assert!(!words.contains("benben") && !words.contains("--"), "{words}");
+    }
+}
+
+#[test]
+fn time_is_low_when_the_daemon_says_so() {
+    let mut view = game("gnaqush 2 clock=1m/move", 0, "");
+    view.clocks.as_mut().unwrap().low_ms = Millis::seconds(30);
+    let mut rig = Rig::at(&view);
+    rig.pass_time(Duration::from_secs(29))
+        .lacks("!")
+        .pass_time(Duration::from_secs(1))
+        .sees("!0:30");
+}
+
+#[test]
+fn the_list_of_moves_says_how_each_player_left() {
+    let mut view = game("eye-of-ra 5", 0, "");
+    let left =
+        |seat, by| json!({ "seat": seat, "ply": 0, "by": by, "called_by": [], "accepted": false });
+    view.departures = sent(json!([
+        left(1, json!("resignation")),
+        left(2, json!("timeout")),
+        left(3, json!(null))
+    ]));
+    let screen = Rig::at(&view).resize(120, 40).screen();
+    let (_, moves) = screen.split_once("Moves").unwrap();
+    for cause in ["resigned", "timed out", "left"] {
+        assert!(moves.contains(cause), "{screen}");
+    }
+}
+
+#[test]
+fn a_resumed_game_points_to_the_new_one() {
+    let (mut old, mut new) = (game("gnaqush 2", 0, ""), game("gnaqush 2", 0, ""));
+    new.id = "cd".repeat(32).parse().unwrap();
+    (old.successor, old.waiting_on_me) = (Some(new.id), false);
+    let mut rig = Rig::at(&old);
+    rig.sees("Resumed as game cdcdcdcd.").lacks("Your move").lacks("Press N");
+    rig.update(&new).sees("Press N").press("N").sees("Gnaqush · cdcdcdcd");
+}
+
+#[test]
+fn a_screen_follows_an_offer_that_is_replaced() {
+    let (mut offer, new) = (waiting_room(), "cd".repeat(32).parse().unwrap());
+    assert_eq!(Rig::at(&offer).act(Update::Replaced(offer.id, new)).calls()[0]["id"], json!(new));
+    let mut rig = Rig::at(&offer);
+    (offer.position.status, offer.successor) = (Status::Cancelled, Some(new));
+    assert_eq!(rig.update(&offer).calls()[0]["id"], json!(new));
+}
+
+#[test]
+fn whoever_gets_no_seat_is_told_so() {
+    let mut view = waiting_room();
+    (view.position.status, view.left_out) = (Status::Cancelled, true);
+    Rig::at(&view).sees("You have no seat in this game").lacks("was cancelled");
 }
 
 #[test]

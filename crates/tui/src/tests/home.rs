@@ -1,9 +1,8 @@
 //! Home, and the ways from it into a game.
 
-use std::time::Duration;
+use benben_model::defaults;
 
-use benben_api::call;
-use benben_api::view::GameBrief;
+use benben_api::view::{GameBrief, Profile};
 use benben_protocol::Millis;
 use benben_rules::{Setup, Values};
 use insta::assert_snapshot;
@@ -12,8 +11,8 @@ use serde_json::json;
 
 use super::rig::{CLIMB, Rig, WIN, game, key, listing, sent};
 use crate::action::Action;
-use crate::offers;
-use crate::screens::{Command, Route};
+
+use crate::screens::{Answer, Command, Route};
 use crate::state::Update;
 
 fn brief(byte: &str, terms: &str, moves: &str) -> GameBrief {
@@ -80,12 +79,20 @@ fn challenges_and_the_lobby_lead_to_a_game() {
 #[test]
 fn a_knock_shows_its_words_and_is_repeated_until_it_is_answered() {
     let mut rig = busy();
-    assert_eq!(rig.resize(80, 28).click("Eve #").wake_in(), Some(Duration::ZERO));
-    rig.act(Action::Wake).call("knock");
-    assert_eq!(rig.wake_in(), None);
-    rig.act(Command::Knocked("amber fox river".to_owned())).sees("amber fox river");
-    assert_eq!(rig.wake_in(), Some(Duration::from_secs(1)));
-    assert_eq!(rig.act(Command::TurnedAway).sees("knock again").wake_in(), None);
+    let id = "06".repeat(32).parse().unwrap();
+    rig.resize(80, 28).click("Eve #").call("knock");
+    rig.act(Command::Knock(id, Answer::Words("amber fox river".to_owned()))).call("enter");
+    rig.sees("amber fox river").act(Command::Knock(id, Answer::NotYet)).call("enter");
+    let other = "07".repeat(32).parse().unwrap();
+    assert!(rig.act(Command::Knock(other, Answer::NotYet)).calls().is_empty());
+    rig.act(Command::Knock(id, Answer::Failed)).sees("knock again").press("\n").call("knock");
+    assert!(
+        rig.press("q")
+            .act(Command::Knock(id, Answer::NotYet))
+            .calls()
+            .iter()
+            .all(|call| call["call"] != "enter")
+    );
 }
 
 #[test]
@@ -125,7 +132,7 @@ fn the_form_explains_every_option_of_every_game_and_offers_its_values() {
             }
         }
         let options: Vec<(String, String)> = sent(rig.press("\n").call("new")["options"].take());
-        let advised = Setup::new(about.id, 2, offers::first_game(about).options).unwrap();
+        let advised = Setup::new(about.id, 2, defaults::first_game(about).options).unwrap();
         assert_eq!(Setup::new(about.id, 2, options).unwrap().options(), advised.options());
     }
 }
@@ -139,18 +146,29 @@ fn the_form_says_what_is_wrong_and_sends_nothing() {
 }
 
 #[test]
-fn free_seats_get_bots_and_a_named_game_keeps_its_own_rules() {
-    let fill = |new| offers::against_bots(new).unwrap();
-    let named = call::New { game: "gnaqush".into(), ..Default::default() };
-    assert!(fill(named.clone()).options.is_empty());
-    let hard = call::New {
-        players: Some(4),
-        bots: vec!["hard".into()],
-        guests: vec!["Bo".into()],
-        ..named.clone()
+fn a_name_is_asked_for_once_before_the_first_game_with_others() {
+    let unnamed = || {
+        let mut rig = opened(Route::Home);
+        rig.act(Update::Profile(Profile::new("pupil7".parse().unwrap(), false)));
+        rig
     };
-    assert_eq!(fill(hard).bots, ["hard", "hard"]);
-    assert!(fill(call::New { guests: vec!["Bo".into()], ..named.clone() }).bots.is_empty());
-    assert_eq!(fill(call::New { players: Some(5), ..Default::default() }).game, "eye-of-ra");
-    assert!(offers::against_bots(call::New { players: Some(usize::MAX), ..named }).is_err());
+    unnamed().press("\n\n").call("new");
+    let mut rig = unnamed();
+    assert!(rig.press("tbenben1abc\n").sees("Your name [pupil7]:").calls().is_empty());
+    assert_eq!(rig.press("\n").call("set_name")["name"], "pupil7");
+    rig.press("n").calls();
+    assert_eq!(rig.press("\nAda\n").call("set_name")["name"], "Ada");
+    rig.act(Update::Profile(Profile::new("Ada".parse().unwrap(), true))).press("\n").call("new");
+}
+
+#[test]
+fn a_waiting_takeback_and_a_missing_sync_show_in_the_list() {
+    let mut view = game("gnaqush 2", 1, "b2-c3");
+    view.proposals = sent(json!([
+        { "kind": "takeback", "ply": 0, "agreed": [0], "declined": [], "waiting_on": [1] },
+    ]));
+    let mut rig = opened(Route::Home);
+    rig.update(&view).sees("A takeback waits for your answer. Your move.");
+    view.stale = true;
+    rig.update(&view).sees("Not synced yet. A takeback");
 }

@@ -46,5 +46,5 @@ fn a_departure_is_a_step_of_its_own() {
         json!([{ "seat": 2, "ply": 1, "by": "resignation", "called_by": [], "accepted": false }]),
     );
     let mut rig = Rig::new(Route::Review(Box::new(view)));
-    rig.sees("■  left").lacks("■  home").press("←").sees("■  home").sees("Move 1 of 1");
+    rig.sees("■  resigned").lacks("■  home").press("←").sees("■  home").sees("Move 1 of 1");
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use benben_api::{GameView, titled};
+use benben_api::{GameView, game_title};
 use benben_protocol::printable;
 use console::style;
 
@@ -44,7 +44,7 @@ fn terms(game: &GameView) -> String {
         Some(format!("{name} #{} ({}{bot})", key.fingerprint(), seated.seat_name))
     });
     let label = or_blank(game.label.as_ref().map(|label| format!(", \"{label}\"")));
-    let (title, moves) = (titled(game.game.as_str()), counted(game.moves.len(), "move"));
+    let (title, moves) = (game_title(game.game.as_str()), counted(game.moves.len(), "move"));
     let mut parts = vec![format!("{title} {}{label}, {moves}", game.id.short())];
     parts.extend(Some(joined(players, ", ")).filter(|players| !players.is_empty()));
     parts.join(": ") + "."

@@ -3,10 +3,10 @@
 use std::str::FromStr;
 
 use benben_api::GameView;
-use benben_protocol::{Clock, Grade, PlayerKey, Status};
+use benben_model::IdPrefix;
+use benben_model::defaults::DEFAULT_PLAYERS;
+use benben_protocol::{Clock, Grade, PlayerKey, Status, printable};
 use benben_rules::{SeatSet, Setup};
-
-use crate::args::DEFAULT_PLAYERS;
 
 /// A fingerprint has 8, and a key that matches so few can be made in hours.
 const FEWEST_KEY_DIGITS: usize = 16;
@@ -34,11 +34,11 @@ pub(super) enum Requirement {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct KeyPrefix(String);
+pub(super) struct KeyPrefix(IdPrefix);
 
 impl KeyPrefix {
     fn fits(&self, key: &PlayerKey) -> bool {
-        key.to_string().starts_with(&self.0)
+        self.0.fits(key)
     }
 }
 
@@ -46,9 +46,10 @@ impl FromStr for KeyPrefix {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let is_hex = text.bytes().all(|byte| byte.is_ascii_hexdigit());
-        if is_hex && (FEWEST_KEY_DIGITS..=64).contains(&text.len()) {
-            return Ok(Self(text.to_ascii_lowercase()));
+        if let Some(prefix) = IdPrefix::parse(text)
+            && prefix.as_str().len() >= FEWEST_KEY_DIGITS
+        {
+            return Ok(Self(prefix));
         }
         Err(format!(
             "give a public key as `benben name` prints it, or {FEWEST_KEY_DIGITS} or more of its \
@@ -85,7 +86,7 @@ impl FromStr for Requirement {
             }
             ("players", None, Some(count)) => Self::Players(count.parse().map_err(text_of)?),
             ("clock", None, Some(spec)) => Self::Clock(spec.parse().map_err(text_of)?),
-            ("label", None, Some(label)) => Self::Label(label.to_owned()),
+            ("label", None, Some(label)) => Self::Label(printable(label)),
             ("option", Some(key), Some(value)) => {
                 Self::Option(key.to_owned(), value.to_lowercase().replace(' ', ""))
             }

@@ -142,9 +142,10 @@ impl Board for Widget {
 
     fn keys(&self) -> Vec<Binding> {
         let say = |key, word: &str| bind(key, word, Action::Play(word.to_owned()));
-        let mut keys = match self.must_answer() {
-            true => vec![say('o', "ok"), say('x', "challenge")],
-            false => vec![keys::enter("place", Gesture::Pick), say('p', "pass")],
+        let mut keys = if self.must_answer() {
+            vec![say('o', "ok"), say('x', "challenge")]
+        } else {
+            vec![keys::enter("place", Gesture::Pick), say('p', "pass")]
         };
         keys.push(bind('m', "marks", Gesture::ToggleMarks));
         keys
@@ -158,9 +159,10 @@ impl Board for Widget {
             Gesture::Pick => return Action::Play(self.cursor_name()),
             Gesture::ToggleMarks => {
                 self.shows_marks = !self.shows_marks;
-                return Action::inform(match self.shows_marks {
-                    true => "Marks are on: ! atari, e an eye, ? a weak point, and living groups.",
-                    false => "Marks are off.",
+                return Action::inform(if self.shows_marks {
+                    "Marks are on: ! atari, e an eye, ? a weak point, and living groups."
+                } else {
+                    "Marks are off."
                 });
             }
             Gesture::Next | Gesture::Drop(_) | Gesture::Cancel => {}

@@ -69,11 +69,12 @@ fn white_limits(game: &EyeOfRa) -> Vec<String> {
 pub(super) fn prompt(widget: &Widget) -> String {
     let (game, at) = (&widget.game, widget.cursor());
     if let Some(stone) = game.stone_to_answer() {
-        return match widget.must_answer() {
-            true => format!(
+        return if widget.must_answer() {
+            format!(
                 "Was {stone} legal? Press o for ok, or x to challenge it. A wrong challenge costs you a stone."
-            ),
-            false => format!("White is judging {stone}."),
+            )
+        } else {
+            format!("White is judging {stone}.")
         };
     }
     if let Some(colour) = game.stones().at(at) {

@@ -1,13 +1,14 @@
 //! The questions of a new game.
 
 use benben_api::{Code, Failure, call};
+use benben_model::defaults::BOT_LEVELS;
 use benben_protocol::Clock;
 use benben_protocol::entry::Seating;
 use benben_rules::{About, Setup};
 
 use super::{Field, Questions, Sheet, options};
 use crate::action::Action;
-use crate::offers::{self, LEVELS};
+use crate::offers;
 use crate::state::DaemonState;
 
 const BY_TICKET: &str = "someone with a ticket";
@@ -101,7 +102,7 @@ fn ask_player(sheet: &mut Sheet, state: &DaemonState, number: u8, new: &mut call
         (BY_TICKET.to_owned(), "you get a ticket to send"),
         (GUEST.to_owned(), "you take turns here"),
     ];
-    choices.extend(LEVELS.map(|(level, help)| (format!("{level} bot"), help)));
+    choices.extend(BOT_LEVELS.map(|(level, help)| (format!("{level} bot"), help)));
     choices.extend(friends().map(|(name, _)| (name, "gets a challenge, and needs no ticket")));
     let answer = sheet.ask(Field::new(&format!("Player {number}"), "Who else plays.", choices));
     if answer == GUEST {

@@ -1,15 +1,15 @@
 //! Questions made from a game's own description of its options.
 
+use benben_model::defaults;
 use benben_rules::{About, OptionSpec, Setup, Values};
 
 use super::{Field, Sheet};
-use crate::offers;
 
 const RECOMMENDED: &str = "recommended";
 
 /// Asks for every option, and gives the keys and values.
 pub(super) fn ask(sheet: &mut Sheet, about: &About, players: u8) -> Vec<(String, String)> {
-    let preset = offers::recommended(about, players).filter(|preset| {
+    let preset = defaults::recommended(about, players.into()).filter(|preset| {
         let terms: Vec<_> =
             preset.options.iter().map(|(key, value)| format!("{key}={value}")).collect();
         let terms = if terms.is_empty() { "as written".to_owned() } else { terms.join(", ") };

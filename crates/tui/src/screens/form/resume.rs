@@ -1,10 +1,11 @@
 //! The questions of going on, as a new game, from one that has stalled.
 
 use benben_api::{Failure, GameView, call};
+use benben_model::defaults::BOT_LEVELS;
 
 use super::{Field, Questions, Sheet};
 use crate::action::Action;
-use crate::offers::{self, LEVELS};
+use crate::offers;
 use crate::state::DaemonState;
 
 const LEAVES: &str = "leaves";
@@ -26,7 +27,7 @@ impl Questions for Resume {
                 (LEAVES, "the others play on without them"),
                 (SUBSTITUTE, "anyone with the new ticket takes the seat"),
             ];
-            let bots = LEVELS.map(|(level, help)| (format!("{level} bot"), help));
+            let bots = BOT_LEVELS.map(|(level, help)| (format!("{level} bot"), help));
             let choices =
                 others.map(|(value, help)| (value.to_owned(), help)).into_iter().chain(bots);
             let help = "The new game starts where this one stands. This one stays unfinished.";

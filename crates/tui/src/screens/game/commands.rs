@@ -1,11 +1,11 @@
 //! The keys of a game that has begun.
 
 use benben_api::view::OpenGame;
-use benben_api::{ProposalKind, ProposalView, call};
-use benben_protocol::table::Refused;
-use benben_protocol::{Millis, Status};
+use benben_api::{ProposalKind, call};
+use benben_model::standing::{needs_trust, why_cannot_move};
+use benben_protocol::{GameId, Millis, Status};
 
-use super::{GameContext, chat, why_cannot_move};
+use super::{GameContext, chat};
 use crate::action::{Action, Request};
 use crate::dialog::{Dialog, Page};
 use crate::keys::{Binding, bind};
@@ -15,6 +15,9 @@ use crate::screens::{Command, Route};
 pub(super) fn keys(game: GameContext) -> Vec<Binding> {
     let view = game.view;
     let mut keys = answers(game);
+    if let Some(next) = successor(game) {
+        keys.push(bind('N', "the new game", Action::Replace(Route::Game(next))));
+    }
     let review = bind('v', "review", Route::Review(Box::new(view.clone())));
     if view.position.to_move.is_some() || view.contestable {
         let may_hint =
@@ -24,7 +27,7 @@ pub(super) fn keys(game: GameContext) -> Vec<Binding> {
         keys.extend(playing(game));
         keys.push(review);
     } else {
-        if !view.my_seats.is_empty() && rematch(game).is_none() {
+        if !view.my_seats.is_empty() && rematch(game).is_none() && successor(game).is_none() {
             keys.push(bind(
                 'a',
                 "play again",
@@ -43,18 +46,10 @@ pub(super) fn keys(game: GameContext) -> Vec<Binding> {
     keys
 }
 
-/// The proposal that waits for an answer from this computer.
-pub(super) fn unanswered<'a>(game: GameContext<'a>) -> Option<&'a ProposalView> {
-    let is_mine = |proposal: &&ProposalView| {
-        proposal.declined.is_empty()
-            && proposal.waiting_on.iter().any(|seat| game.view.my_seats.contains(seat))
-    };
-    game.view.proposals.iter().find(is_mine)
-}
-
-/// Whether the daemon signs no move here until it has the player's word.
-pub(super) fn is_doubtful(game: GameContext) -> bool {
-    game.view.warnings.iter().any(|warning| warning.contains(&Refused::Doubtful.to_string()))
+/// The game in which play has gone on, if the daemon holds it.
+pub(super) fn successor(game: GameContext) -> Option<GameId> {
+    let next = game.view.successor?;
+    game.state.briefs.iter().any(|brief| brief.id == next).then_some(next)
 }
 
 /// The challenge that follows on from this game.
@@ -63,7 +58,7 @@ pub(super) fn rematch<'a>(game: GameContext<'a>) -> Option<&'a OpenGame> {
 }
 
 fn answers(game: GameContext) -> Vec<Binding> {
-    let (yes, no) = match (unanswered(game), rematch(game)) {
+    let (yes, no) = match (game.view.unanswered().next(), rematch(game)) {
         (Some(proposal), _) => {
             let answer = |agree| {
                 Action::send(call::Answer { id: game.id(), kind: Some(proposal.kind), agree })
@@ -105,7 +100,7 @@ fn playing(game: GameContext) -> Vec<Binding> {
             .as_ref()
             .map(|_| bind('P', "ask to pause the clock", propose(ProposalKind::Pause))),
     );
-    if is_doubtful(game) {
+    if needs_trust(view) {
         let question = "If you moved in this game after the copy was made, another move now would \
                         sign twice, and the record would say so.";
         let trust = Action::send(call::Trust { id: game.id() });

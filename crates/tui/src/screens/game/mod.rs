@@ -7,7 +7,8 @@ mod room;
 
 use std::time::Duration;
 
-use benben_api::{GameView, call, titled};
+use benben_api::{GameView, call, game_title};
+use benben_model::standing::why_cannot_move;
 use benben_protocol::entry::Step;
 use benben_protocol::{GameId, Status};
 use ratatui::layout::Rect;
@@ -64,30 +65,24 @@ impl GameContext<'_> {
         let ply = if loses { Some(self.view.position.ply) } else { ply };
         let send =
             Action::send(call::Move { id: self.id(), text, ply, yes: loses, receipt: false });
-        match loses {
-            true => Dialog::confirm("Pass?", "Passing now loses the game.", "Pass, and lose", send)
-                .into(),
-            false => send,
+        if loses {
+            Dialog::confirm("Pass?", "Passing now loses the game.", "Pass, and lose", send).into()
+        } else {
+            send
         }
     }
 }
 
-/// Why the person here may not move now, if they may not.
-fn why_cannot_move(view: &GameView) -> Option<String> {
-    match view.position.to_move {
-        _ if view.contestable => None,
-        None => Some("the game is over".to_owned()),
-        Some(seat) if view.my_seats.contains(seat) => None,
-        Some(_) if view.my_seats.is_empty() => Some("you are watching this game".to_owned()),
-        Some(seat) => Some(format!("it is not your turn: {} is to move", view.name(seat))),
-    }
+/// A call about an offer that has been replaced is answered with the game that took its place.
+fn follow(asked: GameId, answer: &GameView) -> Action {
+    if answer.id == asked { Action::Nothing } else { Update::Replaced(asked, answer.id).into() }
 }
 
 impl Screen for Game {
     fn title(&self, state: &DaemonState) -> String {
         let Some(view) = state.game(self.id) else { return self.id.short() };
         let label = view.label.as_ref().map(|label| format!(" · {label}")).unwrap_or_default();
-        format!("{} · {}{label}", titled(view.game.as_str()), self.id.short())
+        format!("{} · {}{label}", game_title(view.game.as_str()), self.id.short())
     }
 
     fn keys(&self, state: &DaemonState) -> Vec<Binding> {
@@ -168,13 +163,20 @@ impl Screen for Game {
         });
     }
 
+    fn redirect(&self, state: &DaemonState) -> Option<Route> {
+        state.replacement(self.id).map(Route::Game)
+    }
+
     fn needs(&self) -> Action {
         let (game, id) = (self.id, Some(self.id.to_string()));
         let tickets = call::Tickets { id: id.clone() };
         let show = Request::new(call::Show { id: id.clone() }, move |view| {
             let is_open = view.position.status == Status::Open;
+            let followed = follow(game, &view);
             let tickets = is_open.then(|| Action::fetch(tickets.clone(), Update::Tickets));
-            Action::from(Update::Game(Box::new(view))).then(tickets.unwrap_or_default())
+            Action::from(Update::Game(Box::new(view)))
+                .then(tickets.unwrap_or_default())
+                .then(followed)
         });
         Action::All(vec![
             show.in_background().into(),

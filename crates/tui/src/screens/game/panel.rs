@@ -1,17 +1,18 @@
 //! A game that has begun: the board, and the column beside it.
 
-use benben_api::span;
+use benben_api::format_duration;
+use benben_model::standing::{self, why_cannot_move};
 use benben_protocol::printable;
 use benben_protocol::table::Delivery;
 use ratatui::layout::{Constraint, Layout, Rect};
 use ratatui::style::Style;
 
-use super::{GameContext, chat, commands, why_cannot_move};
+use super::{GameContext, chat, commands};
 use crate::action::Action;
 use crate::canvas::Canvas;
 use crate::move_list::MoveList;
-use crate::roster::{self, Roster};
-use crate::{chrome, text, theme};
+use crate::roster::Roster;
+use crate::{chrome, remedies, text, theme};
 
 /// The rows that the moves and the chat keep, with their headings, whatever else there is to say.
 const LISTS: u16 = 5;
@@ -44,7 +45,8 @@ pub(super) fn draw(game: GameContext, canvas: &mut Canvas, area: Rect) {
     let [moves, talk] = lists.layout(&halves.spacing(u16::from(is_roomy)));
     let moves = canvas.heading(moves, "Moves");
     let played = field.played();
-    MoveList { board, played, shown: played.len(), click: |_| Action::Nothing }.draw(canvas, moves);
+    MoveList { view, board, played, shown: played.len(), click: |_| Action::Nothing }
+        .draw(canvas, moves);
     chat::draw(game, canvas, talk);
 
     let (words, style) =
@@ -55,8 +57,7 @@ pub(super) fn draw(game: GameContext, canvas: &mut Canvas, area: Rect) {
 /// How things stand between the daemons.
 fn notes(game: GameContext) -> Vec<(String, Style)> {
     let view = game.view;
-    let is_playing = view.position.to_move.is_some();
-    let delivery = view.delivery.filter(|&delivery| is_playing || delivery != Delivery::Delivered);
+    let delivery = standing::delivery_to_report(view);
     let mut notes = Vec::from_iter(delivery.map(|delivery| match delivery {
         Delivery::Delivered => ("Your move was delivered.".to_owned(), theme::QUIET),
         Delivery::AtHub => ("Your move is held by a hub.".to_owned(), theme::QUIET),
@@ -77,16 +78,14 @@ fn notes(game: GameContext) -> Vec<(String, Style)> {
 /// What the player has to act on.
 fn urgent(game: GameContext) -> Option<String> {
     let view = game.view;
-    if let Some(proposal) = commands::unanswered(game) {
+    if let Some(proposal) = view.unanswered().next() {
         return Some(format!(
             "{} Press y to agree, or n to decline.",
             view.proposal_line(proposal)
         ));
     }
-    if commands::is_doubtful(game) {
-        return Some(
-            "Wait for another player to connect, or press T to trust this copy.".to_owned(),
-        );
+    if standing::needs_trust(view) {
+        return Some(remedies::TRUST.to_owned());
     }
     if view.contestable {
         return Some(
@@ -99,15 +98,20 @@ fn urgent(game: GameContext) -> Option<String> {
             offer.name
         ));
     }
+    if let Some(next) = commands::successor(game) {
+        return Some(format!("Play has gone on in game {}. Press N to open it.", next.short()));
+    }
     if let Some(name) = commands::late(game) {
         return Some(format!(
             "{name} is out of time. If the game does not end by itself, press L to call it."
         ));
     }
     let seat = view.position.to_move.filter(|&seat| view.my_seats.contains(seat))?;
-    let left =
-        game.state.time_left(view.id, seat).filter(|&left| roster::is_short(view, seat, left))?;
-    Some(format!("! You have {} left. {}", span(left), game.field.board.prompt()))
+    let left = game
+        .state
+        .time_left(view.id, seat)
+        .filter(|&left| standing::is_time_low(view, seat, left))?;
+    Some(format!("! You have {} left. {}", format_duration(left), game.field.board.prompt()))
 }
 
 fn calm(game: GameContext) -> String {

@@ -1,16 +1,17 @@
 //! A game that has not begun: who has come, who waits, and the ticket.
 
 use benben_api::{Waiting, call};
+use benben_model::defaults::BOT_LEVELS;
 use benben_protocol::{Status, printable};
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
-use super::{GameContext, chat};
-use crate::action::Action;
+use super::{GameContext, chat, follow};
+use crate::action::{Action, Request};
 use crate::canvas::Canvas;
 use crate::dialog::{Dialog, Prompt};
 use crate::keys::{Binding, bind};
-use crate::offers::{self, LEVELS};
+use crate::offers;
 use crate::roster::Roster;
 use crate::{chrome, text, theme};
 
@@ -20,7 +21,9 @@ pub(super) fn keys(game: GameContext) -> Vec<Binding> {
         return Vec::new();
     }
     let mut keys = Vec::new();
-    if let Some(first) = view.waiting.first().filter(|_| view.hosting) {
+    if view.hosting
+        && let Some(first) = view.waiting.first()
+    {
         let choices =
             view.waiting.iter().map(|waiting| (described(waiting), admit(game, waiting).into()));
         let menu = if view.waiting.len() == 1 {
@@ -31,9 +34,12 @@ pub(super) fn keys(game: GameContext) -> Vec<Binding> {
         keys.push(bind('a', "admit", menu));
     }
     keys.push(bind('t', "copy ticket", offers::copy_ticket(view.id, false)));
-    keys.extend(
-        view.hosting.then(|| bind('s', "start", Action::send(call::Start { id: id.clone() }))),
-    );
+    if view.hosting {
+        let offer = view.id;
+        let start =
+            Request::new(call::Start { id: id.clone() }, move |started| follow(offer, &started));
+        keys.push(bind('s', "start", start));
+    }
     let add = call::AddPlayer { id: id.clone(), ..Default::default() };
     let bot = |(level, _): (&str, _)| {
         (
@@ -44,12 +50,13 @@ pub(super) fn keys(game: GameContext) -> Vec<Binding> {
     keys.push(bind(
         'b',
         "add a bot",
-        Dialog::choose("How well should it play?", "", LEVELS.map(bot)),
+        Dialog::choose("How well should it play?", "", BOT_LEVELS.map(bot)),
     ));
     keys.push(chat::key(game));
-    let (label, question) = match view.hosting {
-        true => ("cancel", "The offer is withdrawn, and its ticket stops working."),
-        false => ("leave", "You give up your seat."),
+    let (label, question) = if view.hosting {
+        ("cancel", "The offer is withdrawn, and its ticket stops working.")
+    } else {
+        ("leave", "You give up your seat.")
     };
     let title = format!("{} this game?", text::capitalised(label));
     keys.push(bind(
@@ -115,7 +122,8 @@ pub(super) fn draw(game: GameContext, canvas: &mut Canvas, area: Rect) {
         }
         left = canvas.skip(left);
     }
-    let offered = state.tickets.get(&view.id).filter(|_| view.position.status == Status::Open);
+    let is_open = view.position.status == Status::Open;
+    let offered = if is_open { state.tickets.get(&view.id) } else { None };
     if let Some(offered) = offered {
         left = canvas.heading(left, "Ticket");
         // It runs from edge to edge, so that selecting it picks up no margins.

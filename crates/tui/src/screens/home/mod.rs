@@ -7,12 +7,11 @@ use ratatui::layout::{Constraint, Rect};
 use ratatui::text::{Line, Span};
 
 use super::{Command, Route, Screen};
-use crate::action::{Action, Request};
+use crate::action::Action;
 use crate::canvas::{Canvas, heading};
-use crate::dialog::Prompt;
 use crate::keys::{self, Binding, bind};
 use crate::state::{DaemonState, Update};
-use crate::{chrome, offers, text, theme};
+use crate::{chrome, naming, offers, text, theme};
 use rows::Row;
 
 #[derive(Default)]
@@ -74,21 +73,21 @@ fn emblem(canvas: &mut Canvas, area: Rect) {
 
 impl Screen for Home {
     fn title(&self, state: &DaemonState) -> String {
-        state.name.as_ref().map_or("Home".to_owned(), |name| format!("Home · {name}"))
+        state
+            .profile
+            .as_ref()
+            .map_or("Home".to_owned(), |profile| format!("Home · {}", profile.name))
     }
 
     fn keys(&self, state: &DaemonState) -> Vec<Binding> {
         let rows = rows::all(state);
         let mut keys = vec![keys::up_down("choose", Command::Step)];
         keys.extend(rows.get(self.selected(&rows)).map(|row| row.keys()).unwrap_or_default());
-        let rename = Prompt::new("Your name:", |name| {
-            Request::new(call::SetName { name }, |status| Update::Name(status.name).into()).into()
-        });
         keys.extend([
             bind('n', "new game", Route::NewGame),
             bind('t', "join by ticket", offers::ticket_prompt(false)),
             bind('W', "watch by ticket", offers::ticket_prompt(true)),
-            bind('N', "change your name", rename),
+            bind('N', "change your name", naming::prompt(None, Action::Nothing)),
         ]);
         keys
     }
@@ -146,10 +145,7 @@ impl Screen for Home {
     }
 
     fn needs(&self) -> Action {
-        Action::All(vec![
-            Action::fetch(call::Status {}, |status| Update::Name(status.name)),
-            Action::fetch(call::Games {}, Update::Games),
-        ])
+        Action::All(vec![naming::fetch(), Action::fetch(call::Games {}, Update::Games)])
     }
 
     fn listings(&self) -> Action {

@@ -1,7 +1,9 @@
 //! What Home lists, and what can be done with each row.
 
 use benben_api::view::{GameBrief, OpenGame};
-use benben_api::{call, titled};
+use benben_api::{call, game_title};
+use benben_model::defaults;
+use benben_model::standing::is_current;
 use benben_protocol::{Millis, Status};
 use benben_rules::About;
 
@@ -36,16 +38,15 @@ enum Subject<'a> {
 }
 
 pub(super) fn all(state: &DaemonState) -> Vec<Row<'_>> {
-    let is_live = |brief: &&GameBrief| {
-        !brief.archived && matches!(brief.status, Status::Open | Status::Playing)
-    };
     let quiet = || state.briefs.iter().filter(|brief| brief.archived || !brief.waiting_on_me);
     let mut rows: Vec<_> =
         state.waiting().map(|brief| game("Waiting on you", brief, state)).collect();
     let challenge =
         |listed| offer("Challenges", listed, "Challenges you", Subject::Challenge(listed));
     rows.extend(state.challenges.iter().map(challenge));
-    rows.extend(quiet().filter(is_live).map(|brief| game("Your games", brief, state)));
+    rows.extend(
+        quiet().filter(|brief| is_current(brief)).map(|brief| game("Your games", brief, state)),
+    );
     rows.append(&mut starts());
 
     let is_new = |listed: &&OpenGame| state.briefs.iter().all(|brief| brief.id != listed.id);
@@ -60,7 +61,9 @@ pub(super) fn all(state: &DaemonState) -> Vec<Row<'_>> {
             "Games offered on your network, or on a hub that you use, appear here by themselves.";
         rows.push(label("Lobby", "No open games nearby", detail, Subject::Nothing));
     }
-    rows.extend(quiet().filter(|brief| !is_live(brief)).map(|brief| game("History", brief, state)));
+    rows.extend(
+        quiet().filter(|brief| !is_current(brief)).map(|brief| game("History", brief, state)),
+    );
     rows
 }
 
@@ -103,7 +106,7 @@ fn game<'a>(section: &'static str, brief: &'a GameBrief, state: &DaemonState) ->
         key: brief.id.to_string(),
         detail: format!("{} Game {}, move {}.{note}", brief.headline, brief.id.short(), brief.ply),
         columns: vec![
-            titled(brief.game.as_str()).to_owned(),
+            game_title(brief.game.as_str()).to_owned(),
             brief.names(),
             standing,
             age(state.now.wall - brief.updated_ms),
@@ -124,7 +127,7 @@ fn offer<'a>(
         section,
         key: format!("{section} {}", listed.id),
         columns: vec![
-            titled(listed.game.as_str()).to_owned(),
+            game_title(listed.game.as_str()).to_owned(),
             host,
             standing.to_owned(),
             String::new(),
@@ -170,7 +173,7 @@ impl Row<'_> {
                 vec![enter("knock", Route::Knock(Box::new(listed.clone())))]
             }
             Subject::Bots(about) => {
-                vec![enter("play", offers::level_menu("", &offers::first_game(about)))]
+                vec![enter("play", offers::level_menu("", &defaults::first_game(about)))]
             }
             Subject::Learn => vec![enter("learn", Route::Courses)],
             Subject::NewGame => vec![enter("set it up", Route::NewGame)],
@@ -189,7 +192,7 @@ fn game_keys(brief: &GameBrief) -> Vec<Binding> {
         });
         keys.push(bind('v', "review", review));
     }
-    if matches!(brief.status, Status::Open | Status::Playing) {
+    if !brief.status.is_over() {
         let watch_only = brief.status == Status::Playing;
         keys.push(bind('c', "copy ticket", offers::copy_ticket(brief.id, watch_only)));
         let archive = Request::new(call::Archive { id, undo: brief.archived }, |_| {
