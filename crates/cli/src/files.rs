@@ -4,9 +4,11 @@ use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use benben_api::{Code, Failure, Home};
-use benben_platform::file;
+use benben_platform::{file, signal};
 use benben_protocol::printable;
 use benben_store::{StoreError, magic};
 
@@ -101,6 +103,25 @@ pub(crate) fn check_secret_output(
     }
     let message = format!("{} exists; choose another name, or add --yes", path.display());
     Err(Failure::new(Code::NEEDS_CONFIRMATION, message))
+}
+
+/// Holds off a request to stop, such as Ctrl-C, until `write` has finished or removed its draft.
+pub(crate) fn holding_off_stop<T>(write: impl FnOnce(&AtomicBool) -> T) -> T {
+    static REQUEST: OnceLock<signal::Stop> = OnceLock::new();
+    static SHOULD_STOP: AtomicBool = AtomicBool::new(false);
+    // With no handler the write still works, and an interruption is only less tidy.
+    let _ = signal::on_stop(|request| {
+        // A second request ends a write that hangs.
+        if REQUEST.set(request).is_err() {
+            request.exit();
+        }
+        SHOULD_STOP.store(true, Ordering::Relaxed);
+    });
+    let written = write(&SHOULD_STOP);
+    if let Some(request) = REQUEST.get() {
+        request.exit();
+    }
+    written
 }
 
 pub(crate) fn store_failure(error: StoreError) -> Failure {

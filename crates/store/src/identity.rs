@@ -11,6 +11,42 @@ use crate::layout::Layout;
 use crate::watermark::Watermark;
 use crate::{StoreError, files};
 
+/// What the files say of the daemon that used them last, before anything is opened.
+#[derive(Debug)]
+pub(crate) struct LastRun {
+    /// These are not the files that it left.
+    pub(crate) is_copy: bool,
+    pub(crate) is_journal_lost: bool,
+    /// It stopped cleanly, and nothing has touched the journal or the index since.
+    pub(crate) is_untouched: bool,
+    /// No crash explains it if the index is behind the journal.
+    pub(crate) was_indexed: bool,
+    /// It had replaced the journal, and the index may still be that of the one before.
+    pub(crate) has_stale_index: bool,
+    /// A length that it had synced the journal to, if it kept a watermark.
+    pub(crate) durable_bytes: Option<u64>,
+}
+
+impl LastRun {
+    pub(crate) fn inspect(layout: &Layout) -> Self {
+        let found = FileIdentity::take(layout);
+        let saved = FileIdentity::load(layout);
+        // Only the identity of these very files says anything about them.
+        let left = saved.as_ref().filter(|saved| saved.has_files_of(&found));
+        let has_watermark = left.is_some_and(|left| left.contents.is_some());
+        Self {
+            is_copy: layout.has_been_used() && left.is_none(),
+            is_journal_lost: layout.has_been_used() && !layout.journal.exists(),
+            is_untouched: left.is_some_and(|left| left.at_rest == found.at_rest),
+            was_indexed: saved
+                .as_ref()
+                .is_some_and(|saved| saved.at_rest.is_some() || !layout.index.exists()),
+            has_stale_index: saved.as_ref().is_some_and(|saved| saved.was_swapped_for(&found)),
+            durable_bytes: if has_watermark { Watermark::read(&layout.dir) } else { None },
+        }
+    }
+}
+
 /// What no copy of the store's files can keep. The first release reads the first three fields.
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct FileIdentity {
@@ -65,7 +101,7 @@ impl FileIdentity {
         Self { next_journal: Some(identity(&layout.next_journal)), ..self.in_use() }
     }
 
-    pub(crate) fn load(layout: &Layout) -> Option<Self> {
+    fn load(layout: &Layout) -> Option<Self> {
         serde_json::from_slice(&fs::read(&layout.stamp).ok()?).ok()
     }
 
@@ -74,7 +110,7 @@ impl FileIdentity {
     }
 
     /// Whether `now` is of the very files that this was taken of.
-    pub(crate) fn has_files_of(&self, now: &Self) -> bool {
+    fn has_files_of(&self, now: &Self) -> bool {
         let has_journal = self.journal == now.journal || self.was_swapped_for(now);
         if self.contents.is_some() {
             return has_journal && self.contents == now.contents;
@@ -85,24 +121,8 @@ impl FileIdentity {
             && at_rest.is_none_or(|(then, now)| then.journal == now.journal)
     }
 
-    /// Whether the journal was replaced, so that the index may be that of the one before.
-    pub(crate) fn was_swapped_for(&self, now: &Self) -> bool {
+    fn was_swapped_for(&self, now: &Self) -> bool {
         self.next_journal.as_ref() == Some(&now.journal)
-    }
-
-    /// Whether the daemon stopped cleanly, with its index up to date.
-    pub(crate) fn is_at_rest(&self) -> bool {
-        self.at_rest.is_some()
-    }
-
-    /// Whether the daemon stopped cleanly, and nothing has touched the journal or the index since.
-    pub(crate) fn is_untouched(&self, now: &Self) -> bool {
-        self.at_rest == now.at_rest
-    }
-
-    /// Whether the daemon that left this kept the watermark up to date.
-    pub(crate) fn has_watermark(&self) -> bool {
-        self.contents.is_some()
     }
 }
 
@@ -131,4 +151,33 @@ pub(crate) fn create_marker(layout: &Layout) -> Result<(), StoreError> {
 
 fn identity(path: &Path) -> String {
     file::identity(path).unwrap_or_default()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const FIRST_RELEASE: &str = r#"{"journal":"7 None","anchor":"7 100 5","at_rest":null}"#;
+    const IN_A_SWAP: &str = r#"{"journal":"7 None","anchor":"7 100 5","at_rest":null,
+        "contents":{"watermark":"8 None","marker_modified":"100"},"next_journal":"9 None"}"#;
+
+    fn accepts(saved: &str, now: &str) -> bool {
+        let [saved, now] =
+            [saved, now].map(|text| serde_json::from_str::<FileIdentity>(text).unwrap());
+        saved.has_files_of(&now)
+    }
+
+    #[test]
+    fn an_identity_from_the_first_release_goes_by_the_time_of_change() {
+        assert!(accepts(FIRST_RELEASE, IN_A_SWAP));
+        assert!(!accepts(FIRST_RELEASE, &IN_A_SWAP.replace("7 100 5", "7 200 5")));
+    }
+
+    #[test]
+    fn in_a_swap_either_journal_is_accepted_and_no_other() {
+        for (journal, is_accepted) in [("7 None", true), ("9 None", true), ("10 None", false)] {
+            assert_eq!(accepts(IN_A_SWAP, &IN_A_SWAP.replace("7 None", journal)), is_accepted);
+        }
+        assert!(!accepts(IN_A_SWAP, &IN_A_SWAP.replace("8 None", "10 None")));
+    }
 }

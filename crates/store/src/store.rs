@@ -10,7 +10,7 @@ use benben_protocol::entry::Verified;
 use crate::audit::{Comparison, Outcome, Rewritten, Schedule, Task, Turn};
 use crate::catalog::Catalog;
 use crate::error::At;
-use crate::identity::{self, FileIdentity};
+use crate::identity::{self, FileIdentity, LastRun};
 use crate::index::{Index, IndexError};
 use crate::journal::{self, Journal, JournalDamage};
 use crate::layout::Layout;
@@ -58,19 +58,10 @@ impl Store {
         layout.refuse_newer()?;
         files::remove(&layout.next_journal)?;
 
-        let found = FileIdentity::take(&layout);
-        let left = FileIdentity::load(&layout);
-        let was_used = layout.has_been_used();
-        let was_journal_lost = was_used && !layout.journal.exists();
-        let was_indexed =
-            left.as_ref().is_some_and(|left| left.is_at_rest() || !layout.index.exists());
-        if left.as_ref().is_some_and(|left| left.was_swapped_for(&found)) {
+        let last_run = LastRun::inspect(&layout);
+        if last_run.has_stale_index {
             files::remove(&layout.index)?;
         }
-        // Only the identity of these very files says anything about them.
-        let left = left.filter(|left| left.has_files_of(&found));
-        let has_watermark = left.as_ref().is_some_and(FileIdentity::has_watermark);
-        let durable_bytes = if has_watermark { Watermark::read(dir) } else { None };
 
         let journal = Journal::open_or_create(&layout.journal)?;
         let index = Index::open(&layout.index);
@@ -83,26 +74,27 @@ impl Store {
             index_damage: None,
             opened_bytes: journal.end(),
             has_unsaved_doubt: false,
-            was_journal_lost,
+            was_journal_lost: last_run.is_journal_lost,
             layout,
             journal,
         };
-        if was_used && left.is_none() {
+        if last_run.is_copy {
             store.mark_restored();
         }
-        let is_untouched = is_indexed && left.is_some_and(|left| left.is_untouched(&found));
+        let is_untouched = is_indexed && last_run.is_untouched;
         match index {
             Ok(index) if is_untouched && store.journal.end() >= ALWAYS_AUDITED_BYTES => {
                 store.lookup = Lookup::in_index(index);
             }
-            index => store.recover(index, durable_bytes)?,
+            index => store.recover(index, last_run.durable_bytes)?,
         }
-        if was_indexed && !is_indexed && store.repairs.is_empty() && store.has_index() {
+        if last_run.was_indexed && !is_indexed && store.repairs.is_empty() && store.has_index() {
             store.report("The index was missing or cut short, and was rebuilt from the journal.");
         }
         store.watermark = Watermark::reset(dir, store.journal.end()).ok();
         // On a full disk the daemon must still start. The next start is then only more careful.
         let _ = identity::create_marker(&store.layout);
+        // An index that could not be deleted must stay marked as stale.
         if store.has_index() || !store.layout.index.exists() {
             let _ = store.save_identity(FileIdentity::in_use);
         }
@@ -272,7 +264,7 @@ impl Store {
         match self.lookup.read(self.journal.frames(), &read) {
             Err(error) if self.has_index() => {
                 let (catalog, damage) = Catalog::of(self.journal.frames())?;
-                self.give_up_index(error, catalog, damage);
+                self.give_up_index(error, catalog, damage.is_some());
                 Ok(self.lookup.read(self.journal.frames(), &read)?)
             }
             answer => Ok(answer?),
@@ -280,19 +272,14 @@ impl Store {
     }
 
     /// Reads from the journal until an audit has built a new index.
-    fn give_up_index(
-        &mut self,
-        error: IndexError,
-        catalog: Catalog,
-        damage: Option<JournalDamage>,
-    ) {
+    fn give_up_index(&mut self, error: IndexError, catalog: Catalog, is_journal_damaged: bool) {
         self.lookup = Lookup::in_catalog(catalog);
-        if damage.is_some() {
+        if is_journal_damaged {
             self.mark_restored();
         }
         match error {
             // The journal has all that it held, and moves need the space.
-            IndexError::Full if damage.is_none() => drop(files::remove(&self.layout.index)),
+            IndexError::Full if !is_journal_damaged => drop(files::remove(&self.layout.index)),
             IndexError::Damaged(cause) => self.index_damage = Some(cause),
             error => self.index_damage = Some(StoreError::from(error).to_string()),
         }
@@ -304,21 +291,19 @@ impl Store {
         index: Result<Index, IndexError>,
         durable_bytes: Option<u64>,
     ) -> Result<(), StoreError> {
-        let (catalog, mut damage) = Catalog::of(self.journal.frames())?;
+        let (catalog, damage) = Catalog::of(self.journal.frames())?;
         let indexed_bytes = index.as_ref().map_or(0, |index| index.applied().unwrap_or(0));
         let whole_bytes = match damage {
             Some(JournalDamage::CutShort(at) | JournalDamage::ZeroFilled(at)) => at,
             Some(JournalDamage::Corrupt) | None => self.journal.end(),
         };
-        if damage == Some(JournalDamage::Corrupt)
+        let needs_repair = damage == Some(JournalDamage::Corrupt)
             || whole_bytes < indexed_bytes
-            || self.was_journal_lost
-        {
-            damage = Some(JournalDamage::Corrupt);
+            || self.was_journal_lost;
+        if needs_repair {
             self.journal.skip_to(indexed_bytes);
         } else {
             // A write that was torn was never acknowledged, so nothing in it has been sent.
-            damage = None;
             self.journal.settle_at(whole_bytes)?;
             // A watermark that lags is at the start of a frame.
             let frames = self.journal.frames();
@@ -330,10 +315,10 @@ impl Store {
 
         match index.and_then(|index| index.replay(self.journal.frames()).map(|()| index)) {
             Ok(index) => self.lookup = Lookup::in_index(index),
-            Err(error) => self.give_up_index(error, catalog.clone(), damage),
+            Err(error) => self.give_up_index(error, catalog.clone(), needs_repair),
         }
         let turn = self.schedule.begin()?;
-        let output = if damage.is_some() {
+        let output = if needs_repair {
             let task = self.repair_task(!self.was_journal_lost);
             self.step(turn, task).run()
         } else {
@@ -395,7 +380,7 @@ impl Store {
                 Ok(())
             });
             if let Err(error) = verdict {
-                self.give_up_index(error, catalog, None);
+                self.give_up_index(error, catalog, false);
                 return Ok(Some(self.reindex_task(None)));
             }
         } else if self.layout.index.exists() {

@@ -1,11 +1,8 @@
 //! `benben backup`
 
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::path::PathBuf;
 
 use benben_api::{Code, Failure, Home};
-use benben_platform::signal::{self, Stop};
 use benben_store::Store;
 use benben_store::backup::{self, Places};
 use serde_json::json;
@@ -41,15 +38,20 @@ impl Args {
             return Err(Failure::new(Code::NOT_FOUND, message).into());
         }
         files::check_secret_output(&home, &self.file, self.yes)?;
-        write(&home, &self.file)?;
-        super::key::mark_shared(context, &home);
         let file = files::shown(&self.file);
-        let mut news = format!("Wrote {file}. It holds your secret key, so keep it private.");
-        if self.moving {
+        files::holding_off_stop(|should_stop| {
+            backup::write_unless(&places(&home), &self.file, should_stop).map_err(store_failure)?;
+            if !self.moving {
+                return Ok(());
+            }
             Store::doubt(&home.store_dir()).map_err(|error| {
                 let advice = "do not play here once you have restored it elsewhere";
                 Failure::new(Code::STORAGE, format!("wrote {file}, but {error}; {advice}"))
-            })?;
+            })
+        })?;
+        super::key::mark_shared(context, &home);
+        let mut news = format!("Wrote {file}. It holds your secret key, so keep it private.");
+        if self.moving {
             news.push_str(
                 "\nRun `benben restore` on the other computer. This one will ask the other \
                  players before it signs in a game again.",
@@ -57,25 +59,6 @@ impl Args {
         }
         context.out.result(&json!({ "file": self.file.to_string_lossy() }), |_| news)
     }
-}
-
-/// Holds off a request to stop, such as Ctrl-C, until the unfinished file has been removed.
-fn write(home: &Home, file: &Path) -> Result<(), Failure> {
-    static REQUEST: OnceLock<Stop> = OnceLock::new();
-    static SHOULD_STOP: AtomicBool = AtomicBool::new(false);
-    // With no handler the backup still works, and an interruption is only less tidy.
-    let _ = signal::on_stop(|request| {
-        // A second request ends a write that hangs.
-        if REQUEST.set(request).is_err() {
-            request.exit();
-        }
-        SHOULD_STOP.store(true, Ordering::Relaxed);
-    });
-    let written = backup::write_unless(&places(home), file, &SHOULD_STOP);
-    if let Some(request) = REQUEST.get() {
-        request.exit();
-    }
-    written.map_err(store_failure)
 }
 
 pub(super) fn places(home: &Home) -> Places {

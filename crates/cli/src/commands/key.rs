@@ -79,7 +79,7 @@ fn export(context: &Context, output: Option<&Path>, overwrite: bool) -> Outcome 
             .out
             .result(&json!({ "key": public, "secret": secret.trim_end() }), |_| &*secret);
     };
-    write_privately(path, secret.as_bytes()).map_err(store_failure)?;
+    files::holding_off_stop(|_| write_privately(path, secret.as_bytes())).map_err(store_failure)?;
     context.out.result(&json!({ "key": public, "file": path.to_string_lossy() }), |_| {
         let (fingerprint, path) = (public.fingerprint(), files::shown(path));
         format!("Wrote the secret key of #{fingerprint} to {path}. Whoever has it can play as you.")

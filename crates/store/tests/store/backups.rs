@@ -85,6 +85,7 @@ fn both_homes_know_that_the_key_is_shared() {
     assert!(!running.is_key_shared());
     backup::write(&old.places(), &old.path("backup.tar")).unwrap();
     assert!(running.is_key_shared() && !running.is_doubtful());
+    assert!(old.path("store/key-shared").exists(), "the name is part of the format");
     backup::restore(&new.places(), &old.path("backup.tar")).unwrap();
     assert!(new.open().is_key_shared());
 }
