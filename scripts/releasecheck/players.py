@@ -88,7 +88,7 @@ class Game:
         self.choices = random.Random(0)
         guest("join", offer["ticket"])
         for player in self.players:
-            self.view = player.sees(self.id, status="playing")
+            self.view: Json = player("wait", self.id, "--ply", 0, "--timeout", PATIENCE)
 
     def mover(self) -> Player:
         return self.players[int(self.view["to_move"])]
