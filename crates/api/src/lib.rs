@@ -3,9 +3,13 @@
 //! The socket carries one JSON value on each line. `docs/scripting.md` describes it.
 
 mod client;
+mod connection;
 mod home;
 mod launch;
 mod text_file;
+// Internal: it is for the command line and the terminal client, and may change in any release.
+#[doc(hidden)]
+pub mod waiting;
 
 pub use benben_model::{
     Action, ClockView, Code, DepartureView, Event, Failure, GameView, PositionView, Presence,
@@ -15,7 +19,7 @@ pub use benben_model::{
 pub use benben_model::{GameMailbox, MailboxView, RelayState, RelayView};
 pub use client::{Client, Events};
 pub use home::{Home, HomeError, HomeLock};
-pub use launch::launch;
+pub use launch::{launch, start_daemon};
 pub use text_file::{TextError, TextFault, read_bytes, read_text};
 
 /// The version of the socket API. A daemon serves every version up to its own.

@@ -8,6 +8,7 @@ mod exit;
 mod files;
 mod follow;
 mod line;
+mod naming;
 mod offer;
 mod output;
 mod paths;
@@ -16,6 +17,7 @@ mod question;
 mod records;
 mod render;
 mod screen;
+mod service;
 
 use std::process::ExitCode;
 

@@ -13,6 +13,8 @@ mod lobby;
 mod mailbox;
 mod mock;
 mod notifications;
+#[cfg(unix)]
+mod process;
 mod seating;
 mod socket;
 mod whole_games;

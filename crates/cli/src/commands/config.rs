@@ -35,15 +35,20 @@ impl Args {
             }
             Action::Check => {
                 let home = context.home()?;
-                Config::load(&home)?;
+                for warning in Config::load(&home)?.warnings() {
+                    context.out.warn(warning);
+                }
                 let file = home.config_file();
                 let checked = json!({ "file": file.to_string_lossy(), "exists": file.exists(), "valid": true });
-                context.out.result(&checked, |_| match file.exists() {
-                    true => format!(
-                        "{} is valid. A running daemon reads it at its next start.",
-                        files::shown(&file)
-                    ),
-                    false => format!("There is no {}, so the defaults apply.", files::shown(&file)),
+                context.out.result(&checked, |_| {
+                    if file.exists() {
+                        format!(
+                            "{} is valid. A running daemon reads it at its next start.",
+                            files::shown(&file)
+                        )
+                    } else {
+                        format!("There is no {}, so the defaults apply.", files::shown(&file))
+                    }
                 })
             }
         }
