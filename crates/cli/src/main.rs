@@ -3,6 +3,7 @@
 mod args;
 mod cli;
 mod commands;
+mod consent;
 mod context;
 mod exit;
 mod files;

@@ -97,8 +97,13 @@ impl Output {
 
     /// Asks for a yes. The answer is no if nobody is there to give one.
     pub(crate) fn confirms(self, question: impl Display) -> bool {
-        let answer = self.ask(format_args!("{question} [y/N]")).unwrap_or_default();
-        matches!(answer.to_lowercase().as_str(), "y" | "yes")
+        self.answer(question) == Some(true)
+    }
+
+    /// Asks for a yes or a no, if anybody is there to give one.
+    pub(crate) fn answer(self, question: impl Display) -> Option<bool> {
+        let answer = self.ask(format_args!("{question} [y/N]"))?;
+        Some(matches!(answer.to_lowercase().as_str(), "y" | "yes"))
     }
 
     fn can_ask(self) -> bool {

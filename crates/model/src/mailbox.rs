@@ -87,6 +87,11 @@ pub struct GameMailbox {
 }
 
 impl GameView {
+    /// Whether the game would use relays, and [`MailboxView::QUESTION`] has yet to be answered.
+    pub fn needs_consent(&self) -> bool {
+        self.mailbox.as_ref().is_some_and(|mailbox| mailbox.needs_consent)
+    }
+
     /// Who holds this computer's last move.
     pub fn whereabouts(&self) -> Option<String> {
         let line = self.delivery_line()?;
@@ -109,7 +114,7 @@ impl GameView {
     }
 
     /// The relays that hold this computer's last move, until another player has it.
-    pub(crate) fn holding_relays(&self) -> &[String] {
+    pub fn holding_relays(&self) -> &[String] {
         match (&self.mailbox, self.delivery) {
             (Some(mailbox), Some(benben_protocol::table::Delivery::AtHub)) => &mailbox.held_by,
             _ => &[],

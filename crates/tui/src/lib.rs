@@ -10,6 +10,7 @@ mod boards;
 mod canvas;
 mod chrome;
 mod connection;
+mod consent;
 mod dialog;
 mod inbox;
 mod keys;

@@ -10,7 +10,7 @@ use crate::action::{Action, Effect, Request};
 use crate::dialog::{Dialog, Prompt};
 use crate::screens::Route;
 use crate::state::Update;
-use crate::text;
+use crate::{consent, text};
 
 /// Starts a game against bots, and shows it by `go`.
 pub(crate) fn play_bots(new: call::New, go: fn(Route) -> Action) -> Action {
@@ -22,17 +22,25 @@ pub(crate) fn offer<C>(call: C, go: fn(Route) -> Action) -> Action
 where
     C: Ask<Reply = Offered> + Clone + Send + Sync + 'static,
 {
-    let show = move |offered: Offered| {
-        let route = Route::Game(offered.id);
-        Action::from(Update::Tickets(offered)).then(go(route))
-    };
-    Request::new(call, show).into()
+    let request = Request::custom(call, move |daemon, call| {
+        let offered = daemon.call(call)?;
+        let id = offered.id;
+        let shown = Action::from(Update::Tickets(offered)).then(go(Route::Game(id)));
+        let game = daemon.call(call::Show { id: Some(id.to_string()) })?;
+        Ok(if game.needs_consent() { shown.then(consent::question_for(id)) } else { shown })
+    });
+    request.into()
 }
 
 /// Joins or watches by a ticket or an id, and shows the game by `go`.
 pub(crate) fn join(ticket: String, watch: bool, go: fn(Route) -> Action) -> Request {
-    Request::new(call::Join { ticket, watch, ..call::Join::default() }, move |view| {
-        go(Route::Game(view.id))
+    Request::custom(call::Join { ticket, watch, ..call::Join::default() }, move |daemon, call| {
+        // Release 1 has no mailbox, and a bad ticket is for the join to explain.
+        let ticket = Some(call.ticket.clone());
+        if daemon.call(call::Mailbox { enabled: None, ticket }).is_ok_and(|it| it.needs_consent) {
+            return Ok(consent::question(join(call.ticket, watch, go).into()).into());
+        }
+        Ok(go(Route::Game(daemon.call(call)?.id)))
     })
 }
 

@@ -3,7 +3,7 @@
 use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::net::UnixListener;
 
-use benben_tests::{Player, binary};
+use benben_tests::{Player, Relay, binary, only_by_relay};
 use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 use serde_json::json;
 
@@ -85,4 +85,36 @@ fn an_older_daemon_is_restarted_on_a_yes() {
     assert!(elder.join().unwrap().contains("\"stop\""));
     assert!(status == 0 && shown.contains("0.0.1") && shown.contains("No games yet"), "{shown}");
     assert!(ann.pid().is_some());
+}
+
+#[test]
+fn relays_are_asked_about_once_by_new_and_by_join() {
+    let relay = Relay::start();
+    let [ann, bob] = ["Ann", "Bob"].map(Player::new);
+    for player in [&ann, &bob] {
+        player.configure(&relay.setting());
+    }
+    let untouched = || assert_eq!(relay.connections().ever, 0);
+    let (status, shown) = answer_after(&ann, "new gnaqush", untouched, "y");
+    assert!(status == 0 && shown.contains("IP address"), "{shown}");
+    let ticket = shown.split_whitespace().find(|word| word.starts_with("benben1")).unwrap();
+
+    let (status, shown) = answer(&bob, &format!("join {}", only_by_relay(ticket)), "y");
+    assert!(status == 0 && shown.contains("Use relays?"), "{shown}");
+    for player in [&ann, &bob] {
+        let (status, shown) = answer(player, "new gnaqush", "");
+        assert!(status == 0 && !shown.contains("Use relays?"), "{shown}");
+    }
+}
+
+#[test]
+fn a_no_to_relays_is_kept_and_a_game_against_a_bot_does_not_ask() {
+    let (relay, ann) = (Relay::start(), Player::new("Ann"));
+    ann.configure(&relay.setting());
+    let (_, shown) = answer(&ann, "new gnaqush --bot easy", "");
+    assert!(!shown.contains("Use relays?"), "{shown}");
+    let (status, shown) = answer(&ann, "new gnaqush", "");
+    assert!(status == 0 && shown.contains("benben join"), "{shown}");
+    assert_eq!(ann.json(&["mailbox", "status"])["enabled"], false);
+    assert_eq!(relay.connections().ever, 0);
 }

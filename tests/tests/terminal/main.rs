@@ -11,3 +11,4 @@ mod hands;
 mod job_control;
 mod pty;
 mod recovery;
+mod relays;

@@ -5,7 +5,7 @@ use benben_api::call;
 use crate::context::Context;
 use crate::exit::Outcome;
 use crate::question::{Question, Subject};
-use crate::{naming, render};
+use crate::{consent, naming, render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -26,6 +26,7 @@ impl Args {
             Question::Challenge(id) => {
                 let join = call::Join { ticket: id.to_string(), ..Default::default() };
                 naming::ask_before(context, join.clone())?;
+                consent::ask_before_joining(context, &join.ticket)?;
                 context.call(join)
             }
             Question::Proposal(id) => {

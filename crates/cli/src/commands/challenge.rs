@@ -29,6 +29,6 @@ impl Args {
         let mut offer = self.terms.offer(self.game);
         offer.challenge.insert(0, self.who);
         naming::ask_before(context, offer.clone())?;
-        super::new::announce(context, &context.call(offer)?, true)
+        super::new::announce(context, context.call(offer)?, true)
     }
 }

@@ -7,7 +7,7 @@ use benben_protocol::limits;
 use crate::args::looks_like_id;
 use crate::context::Context;
 use crate::exit::Outcome;
-use crate::{files, naming, render};
+use crate::{consent, files, naming, render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -63,6 +63,7 @@ impl Invitation {
 /// Joins, and knocks first if the game is a private one in the lobby.
 pub(super) fn enter(context: &Context, join: call::Join) -> Result<GameView, Failure> {
     naming::ask_before(context, join.clone())?;
+    consent::ask_before_joining(context, &join.ticket)?;
     match context.call(join.clone()) {
         Err(failure) if failure.code == Code::NEEDS_KNOCK && !context.out.is_json() => {
             let call::Join { ticket: id, seat, watch, guests } = join;

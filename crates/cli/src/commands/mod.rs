@@ -33,6 +33,7 @@ mod learn;
 mod leave;
 mod life;
 mod lobby;
+mod mailbox;
 mod man;
 mod name;
 mod new;
@@ -149,6 +150,7 @@ commands! {
     "Daemon and network" {
         Daemon: daemon,
         Service: service,
+        Mailbox: mailbox,
         Hub: hub,
         Peers: peers,
         Doctor: doctor,

@@ -8,7 +8,7 @@ use crate::args::GameName;
 use crate::context::Context;
 use crate::exit::Outcome;
 use crate::offer::Terms;
-use crate::{naming, render};
+use crate::{consent, naming, render};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -33,16 +33,17 @@ impl Args {
         let offer = self.terms.offer(self.game);
         naming::ask_before(context, offer.clone())?;
         let invites = !offer.challenge.is_empty();
-        announce(context, &context.call(offer)?, invites)
+        announce(context, context.call(offer)?, invites)
     }
 }
 
 /// Prints the board if bots and guests have filled the seats, and the ticket if anyone needs it.
-pub(super) fn announce(context: &Context, offered: &Offered, invites: bool) -> Outcome {
+pub(super) fn announce(context: &Context, offered: Offered, invites: bool) -> Outcome {
+    let offered = consent::ask_after_offering(context, offered)?;
     let is_spoken_for = |game: &GameView| {
         game.players.iter().all(|it| it.key.is_some() || game.departure(it.seat).is_some())
     };
-    context.out.result(offered, |offered| {
+    context.out.result(&offered, |offered| {
         match context.call(call::Show { id: Some(offered.id.to_string()) }) {
             Ok(game) if game.position.status != Status::Open => render::game::whole(&game),
             Ok(game) if !game.hosting => {

@@ -20,6 +20,6 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        super::new::announce(context, &context.call(call::Rematch { id: self.game.id })?, true)
+        super::new::announce(context, context.call(call::Rematch { id: self.game.id })?, true)
     }
 }

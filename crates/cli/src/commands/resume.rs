@@ -39,6 +39,6 @@ impl Args {
         let Self { game, without, open, bots, ply } = self;
         let resume =
             call::Resume { id: game.id, ply, without, open, bots: bots.into_iter().collect() };
-        super::new::announce(context, &context.call(resume)?, true)
+        super::new::announce(context, context.call(resume)?, true)
     }
 }

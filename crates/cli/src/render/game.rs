@@ -39,8 +39,8 @@ pub(crate) fn offered(offered: &Offered) -> String {
 pub(crate) fn invited(offered: &Offered) -> String {
     let id = offered.id.short();
     let news = format!(
-        "Game {} is open. Each player gets a challenge once you are both online, and answers with \
-         `benben accept`. `benben ticket {id}` is another way in.",
+        "Game {} is open. Each player gets a challenge as soon as it can reach them, and answers \
+         with `benben accept`. `benben ticket {id}` is another way in.",
         style(&id).bold()
     );
     paragraphs([wrapped(&news, ""), warnings(&offered.warnings)])
@@ -108,8 +108,9 @@ fn standing(game: &GameView) -> String {
     }
     lines.extend(game.proposals.iter().map(|proposal| game.proposal_line(proposal)));
     if standing::delivery_to_report(game).is_some() {
-        lines.extend(game.delivery_line().map(str::to_owned));
+        lines.extend(game.whereabouts());
     }
+    lines.extend(game.awaited_note());
     lines.extend(game.hubs.iter().map(|hub| {
         let state = if hub.connected { "connected" } else { "not connected" };
         format!("Hub #{} is {state}.", hub.key.fingerprint())

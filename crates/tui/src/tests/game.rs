@@ -234,3 +234,14 @@ fn the_help_lists_every_key_and_runs_the_one_chosen() {
     assert_eq!(rig.click("take back").call("propose")["kind"], "takeback");
     rig.press("r").sees("The diagonals cut").press(&"↓".repeat(60)).sees("With marks on");
 }
+
+#[test]
+fn a_move_that_a_relay_holds_is_said_to_be_there() {
+    let mut view = game("gnaqush 2", 0, "b1-b3");
+    view.delivery = Some(Delivery::AtHub);
+    Rig::at(&view).sees("held by a hub");
+    let relays = ["wss://relay.example.org"];
+    let mailbox = json!({ "relays": relays, "held_by": relays, "needs_consent": false });
+    view.mailbox = Some(sent(mailbox));
+    Rig::at(&view).sees("held by a relay");
+}

@@ -60,6 +60,9 @@ fn notes(game: GameContext) -> Vec<(String, Style)> {
     let delivery = standing::delivery_to_report(view);
     let mut notes = Vec::from_iter(delivery.map(|delivery| match delivery {
         Delivery::Delivered => ("Your move was delivered.".to_owned(), theme::QUIET),
+        Delivery::AtHub if !view.holding_relays().is_empty() => {
+            ("Your move is held by a relay.".to_owned(), theme::QUIET)
+        }
         Delivery::AtHub => ("Your move is held by a hub.".to_owned(), theme::QUIET),
         Delivery::Local => ("Your move is not delivered yet.".to_owned(), theme::WARNING),
     }));

@@ -13,7 +13,7 @@ use crate::dialog::{Dialog, Prompt};
 use crate::keys::{Binding, bind};
 use crate::offers;
 use crate::roster::Roster;
-use crate::{chrome, text, theme};
+use crate::{chrome, consent, text, theme};
 
 pub(super) fn keys(game: GameContext) -> Vec<Binding> {
     let (view, id) = (game.view, game.id());
@@ -34,6 +34,9 @@ pub(super) fn keys(game: GameContext) -> Vec<Binding> {
         keys.push(bind('a', "admit", menu));
     }
     keys.push(bind('t', "copy ticket", offers::copy_ticket(view.id, false)));
+    if view.needs_consent() {
+        keys.push(bind('m', "use relays", consent::question_for(view.id)));
+    }
     if view.hosting {
         let offer = view.id;
         let start =
@@ -110,6 +113,9 @@ pub(super) fn draw(game: GameContext, canvas: &mut Canvas, area: Rect) {
     let mut left = Rect { width: body.width, ..rest };
     if let Some(settings) = offers::settings(view) {
         left = canvas.paragraph(left, &settings, theme::QUIET);
+    }
+    if let Some(note) = view.awaited_note() {
+        left = canvas.paragraph(left, &note, theme::ACCENT);
     }
     left = canvas.skip(left);
     if !view.waiting.is_empty() {
