@@ -81,9 +81,11 @@ impl GameView {
         self.departures.iter().find(|departure| departure.seat == seat)
     }
 
-    /// Whether all who are [`Self::waiting`] will be seated, by a host who is elsewhere.
+    /// Whether all who are [`Self::waiting`] will be seated, by a host who is elsewhere, and it is
+    /// not known here in which seats.
     pub fn is_gathering(&self) -> bool {
-        !self.hosting && !self.waiting_room && !self.waiting.is_empty()
+        let knows_seats = self.hosting || self.players.iter().any(|seated| seated.name.is_some());
+        !knows_seats && !self.waiting_room && !self.waiting.is_empty()
     }
 
     /// What to call the player in a seat.
@@ -244,7 +246,9 @@ impl GameView {
                 "Ready to start.".to_owned()
             }
             0 => "Waiting for every player's daemon to accept the start.".to_owned(),
-            _ if !self.hosting => "Waiting for the host to start the game.".to_owned(),
+            _ if !self.hosting && self.waiting_room => {
+                "Waiting for the host to start the game.".to_owned()
+            }
             1 => "Waiting for 1 more player.".to_owned(),
             _ => format!("Waiting for {empty} more players."),
         }

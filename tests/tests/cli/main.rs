@@ -13,6 +13,7 @@ mod demo;
 mod example_bot;
 mod files;
 mod keys;
+mod knocking;
 mod offline;
 mod prompts;
 mod records;

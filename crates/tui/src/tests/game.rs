@@ -234,3 +234,15 @@ fn the_help_lists_every_key_and_runs_the_one_chosen() {
     assert_eq!(rig.click("take back").call("propose")["kind"], "takeback");
     rig.press("r").sees("The diagonals cut").press(&"↓".repeat(60)).sees("With marks on");
 }
+
+#[test]
+fn a_guest_is_never_shown_a_taken_seat_as_free() {
+    let mut view = waiting_room();
+    (view.hosting, view.waiting) = (false, Vec::new());
+    Rig::at(&view).sees("Ann").sees("Waiting for 2 more players");
+
+    // Release 1 tells a guest only who has come.
+    (view.players[0].name, view.players[0].key) = (None, None);
+    view.waiting = sent(json!([{ "key": key(0), "name": "Ann" }, { "key": key(1), "name": "Bo" }]));
+    Rig::at(&view).sees("Joined: Ann and Bo. Waiting for 1 more").lacks("(free)");
+}

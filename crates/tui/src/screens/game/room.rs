@@ -104,15 +104,19 @@ fn admit(game: GameContext, waiting: &Waiting) -> Dialog {
 pub(super) fn draw(game: GameContext, canvas: &mut Canvas, area: Rect) {
     let GameContext { state, view, field } = game;
     let [body, message] = chrome::page(area);
-    let left = canvas.heading(body, &view.headline());
-    let roster = Roster { view, board: field.board.as_ref(), to_move: None, state: Some(state) };
-    let rest = roster.draw(canvas, Rect { width: left.width.min(50), ..left });
-    let mut left = Rect { width: body.width, ..rest };
+    let mut left = canvas.heading(body, &view.headline());
+    // Seats whose takers are not known here would show as free. The headline names who has come.
+    if !view.is_gathering() {
+        let board = field.board.as_ref();
+        let roster = Roster { view, board, to_move: None, state: Some(state) };
+        let rest = roster.draw(canvas, Rect { width: left.width.min(50), ..left });
+        left = Rect { width: body.width, ..rest };
+    }
     if let Some(settings) = offers::settings(view) {
         left = canvas.paragraph(left, &settings, theme::QUIET);
     }
     left = canvas.skip(left);
-    if !view.waiting.is_empty() {
+    if !view.waiting.is_empty() && !view.is_gathering() {
         left = canvas.heading(left, "At the door");
         for waiting in &view.waiting {
             if view.hosting {
