@@ -70,7 +70,7 @@ impl Attempt {
     /// The next move of the solution, unless the learner has gone another way.
     pub(crate) fn hint(&self) -> Option<&'static str> {
         let is_on_track = self.played.iter().zip(self.lesson.solution).all(|(own, its)| own == its);
-        self.lesson.solution.get(self.played.len()).copied().filter(|_| is_on_track)
+        if is_on_track { self.lesson.solution.get(self.played.len()).copied() } else { None }
     }
 
     fn step(&mut self, text: &str) -> Result<String, Refusal> {

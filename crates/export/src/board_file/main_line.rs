@@ -29,15 +29,15 @@ pub(super) fn play(properties: &[Property<'_>]) -> Result<Stones, BoardError> {
             continue;
         }
         let bad_point = || BoardError::BadPoint { line, value: value.clone() };
-        match stone.filter(|_| is_move) {
-            Some(colour) => {
+        match stone {
+            Some(colour) if is_move => {
                 let point = point(&value).ok_or_else(bad_point)?;
                 if stones.at(point).is_some() {
                     return Err(BoardError::Occupied { line, number, point });
                 }
                 place(&mut stones, colour, point);
             }
-            None => {
+            _ => {
                 let points = rectangle(&value).ok_or_else(bad_point)?;
                 points.iter().for_each(|point| stones.set(point, stone));
             }

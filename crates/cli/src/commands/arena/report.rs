@@ -29,7 +29,8 @@ impl Summary<'_> {
         terms.extend([counted(*games, "game"), format!("seed {}", self.seed)]);
         let is_contest = entrants.len() > 1;
         let mut rows = Vec::new();
-        for (index, name) in self.names.iter().enumerate().filter(|_| is_contest) {
+        let contestants = if is_contest { self.names.as_slice() } else { &[] };
+        for (index, name) in contestants.iter().enumerate() {
             rows.push(row((*name).to_owned(), &entrants[index]));
             rows.extend(
                 sides

@@ -64,7 +64,7 @@ fn gist(game: &GameView, item: &Item) -> String {
 
 /// What the files of one game say together, under the first of them.
 fn merged(first: &Item, items: &[Item], in_full: bool) -> Option<String> {
-    let game = first.merged.as_ref().filter(|_| first.duplicate_of.is_none())?;
+    let (Some(game), None) = (&first.merged, &first.duplicate_of) else { return None };
     let copies =
         items.iter().filter(|item| item.game.as_ref().is_some_and(|copy| copy.id == game.id));
     let files = joined(copies.map(|item| printable(&item.file)), ", ");

@@ -46,7 +46,7 @@ const GAME_COLUMNS: [Column<GameView>; 14] = [
 
 const SEAT_COLUMNS: [Column<Seated>; 3] = [
     ("name", |seated| or_blank(seated.name.as_ref())),
-    ("key", |seated| or_blank(seated.key.filter(|_| seated.name.is_some()))),
+    ("key", |seated| or_blank(seated.name.as_ref().and(seated.key))),
     ("bot", |seated| or_blank(seated.bot)),
 ];
 

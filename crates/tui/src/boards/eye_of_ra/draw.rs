@@ -137,7 +137,7 @@ pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Siz
             canvas.put(x - 1, y, "   ", Style::new());
         }
         canvas.put(x, y, symbol, style);
-        if let Some(colour) = widget.game.stones().at(point).filter(|_| has_large_stones) {
+        if has_large_stones && let Some(colour) = widget.game.stones().at(point) {
             canvas.put(x - 1, y, &format!("▐{symbol}▌"), style);
             canvas.put(x, y, symbol, LARGE_STONES[usize::from(colour == Colour::White)]);
         }

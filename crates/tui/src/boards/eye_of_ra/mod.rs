@@ -46,7 +46,7 @@ impl Reading {
             eyes: both(&|colour| stones.eye_spaces(colour)) & stones.empty(),
             alive: both(&|colour| stones.life(colour, game.variant().barred()).stones),
             advice: game.to_move().and_then(|_| game.advice()),
-            winning: game.winning_group().filter(|_| game.to_move().is_none()),
+            winning: if game.to_move().is_none() { game.winning_group() } else { None },
         }
     }
 }
@@ -94,7 +94,7 @@ impl Widget {
     }
 
     fn advice(&self) -> Option<&Advice> {
-        self.reading.advice.as_ref().filter(|_| self.shows_marks && !self.stance.is_quiz)
+        if self.shows_marks && !self.stance.is_quiz { self.reading.advice.as_ref() } else { None }
     }
 
     fn must_answer(&self) -> bool {

@@ -17,7 +17,10 @@ const NEAR_DRAW: u16 = 10;
 pub(super) fn lines(widget: &Widget, width: u16) -> Vec<Line<'static>> {
     let game = &widget.game;
     let is_idle = game.stack(widget.cursor).is_empty();
-    let square = widget.held.filter(|_| is_idle).unwrap_or(widget.cursor);
+    let square = match widget.held {
+        Some(held) if is_idle => held,
+        _ => widget.cursor,
+    };
     let mut left = vec![heading("To Nirvana", LEFT - 2)];
     left.extend(game.active().iter().map(|seat| way(game, seat)));
     let mut right = vec![heading(&format!("Stack on {square}"), width.saturating_sub(LEFT))];

@@ -68,8 +68,12 @@ impl Widget {
 
     /// The squares that a move to the cursor would stand on.
     fn planned_route(&self) -> Vec<Square> {
-        let from = self.held.filter(|_| self.destinations().contains(self.cursor));
-        from.map(|from| self.game.route(from, self.cursor)).unwrap_or_default()
+        match self.held {
+            Some(from) if self.destinations().contains(self.cursor) => {
+                self.game.route(from, self.cursor)
+            }
+            _ => Vec::new(),
+        }
     }
 
     fn pick(&mut self) -> Action {
@@ -144,7 +148,9 @@ impl Board for Widget {
             self.cursor = squares.min_by_key(off_centre).unwrap_or(self.cursor);
             self.cursor_for = Some(seat);
         }
-        if let Some(seat) = game.to_move().filter(|_| game.is_choosing() && !self.legal.is_empty())
+        if let Some(seat) = game.to_move()
+            && game.is_choosing()
+            && !self.legal.is_empty()
         {
             self.cursor = game.goal(seat);
         }

@@ -84,8 +84,9 @@ pub(super) fn ascensions(before: &Gnaqush, after: &Gnaqush) -> Vec<String> {
 
 pub(super) fn prompt(widget: &Widget) -> String {
     let (game, at) = (&widget.game, widget.cursor);
-    let Some(seat) = game.to_move().filter(|_| widget.stance.may_move()) else {
-        return widget.last_ascensions.join(" ");
+    let seat = match game.to_move() {
+        Some(seat) if widget.stance.may_move() => seat,
+        _ => return widget.last_ascensions.join(" "),
     };
     let (home, goal) = (game.home(seat), game.goal(seat));
     let next = match (widget.held, &widget.planned_route()[..]) {
