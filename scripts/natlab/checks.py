@@ -24,13 +24,15 @@ def check(holds: object, claim: str) -> None:
         raise Failed(f"it is not so that {claim}")
 
 
-def until(claim: str, probe: Callable[[], T | None]) -> T:
+def until(
+    claim: str, probe: Callable[[], T | None], patience: float = PATIENCE, pause: float = PAUSE
+) -> T:
     """Gives the first true result of `probe`. Its last try begins as the time runs out."""
-    deadline = time.monotonic() + PATIENCE
+    deadline = time.monotonic() + patience
     while True:
         is_last = time.monotonic() >= deadline
         if found := probe():
             return found
         if is_last:
-            raise Failed(f"after {PATIENCE:.0f} s it is still not so that {claim}")
-        time.sleep(max(0, min(PAUSE, deadline - time.monotonic())))
+            raise Failed(f"after {patience:.0f} s it is still not so that {claim}")
+        time.sleep(max(0, min(pause, deadline - time.monotonic())))

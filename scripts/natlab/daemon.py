@@ -51,6 +51,13 @@ class Daemon:
     def kill(self) -> None:
         self.stop(signal.SIGKILL)
 
+    def restore(self, backup: Path) -> None:
+        """Leaves the daemon stopped."""
+        self.stop()
+        command = [*self.command, "restore", "--yes", str(backup)]
+        done = subprocess.run(command, capture_output=True, timeout=PATIENCE, check=False)
+        check(done.returncode == 0, f"{self.name} restores a backup: {done.stdout.decode()}")
+
     def log(self) -> str:
         return self.home.with_suffix(".log").read_text(errors="replace")
 

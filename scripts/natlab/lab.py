@@ -48,6 +48,13 @@ class Lab:
         home.connect(self.internet, symmetric=symmetric)
         return home
 
+    def helper(self, host: Host, program: str, *words: object) -> None:
+        """Runs a program until the scenario ends. Its input stays open, since some stop without."""
+        command = [*host.enter, program, *map(str, words)]
+        with (self.directory / f"{program}.log").open("ab") as log:
+            process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=log, stderr=log)
+        self.helpers.append(process)
+
     def daemon(self, name: str, host: Host, settings: Settings, *, is_hub: bool = False) -> Daemon:
         daemon = Daemon(name, host, self.binary, self.directory / name, is_hub=is_hub)
         self.daemons.append(daemon)

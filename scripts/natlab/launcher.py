@@ -65,14 +65,16 @@ def obstacle() -> str | None:
 
 
 def build() -> Path:
-    """Builds the binary, wherever cargo is set to put it."""
+    """Builds the binary and the lab's own tool, wherever cargo is set to put them."""
     command = ["cargo", "build", "--locked", "--message-format=json-render-diagnostics"]
+    command += ["--workspace", "--bin=benben", "--example=stock-hub"]
     root = Path(__file__).resolve().parents[2]
     built = subprocess.run(command, cwd=root, stdout=subprocess.PIPE, check=False)
     if built.returncode != 0:
         sys.exit("nat-lab: the build failed")
     messages = map(json.loads, built.stdout.splitlines())
-    return Path(next(each["executable"] for each in messages if each.get("executable")))
+    programs = (Path(each["executable"]) for each in messages if each.get("executable"))
+    return next(program for program in programs if program.name == "benben")
 
 
 def main() -> int:

@@ -21,7 +21,6 @@ def attempt(scenario: Scenario, binary: Path, logs: Path | None) -> tuple[str, s
         try:
             scenario.play(lab)
             lab.check_daemons()
-            details = "".join(f"\n{'':34}{timing}" for timing in lab.timings)
         except Skipped as reason:
             verdict, details = "SKIPPED", f"\n    THIS SCENARIO DID NOT RUN: {reason}"
         except Exception:  # noqa: BLE001 (whatever went wrong, the other scenarios go on)
@@ -29,6 +28,7 @@ def attempt(scenario: Scenario, binary: Path, logs: Path | None) -> tuple[str, s
             for daemon in lab.daemons:
                 tail = "\n".join(daemon.log().splitlines()[-LOG_LINES:])
                 details += f"--- {daemon.name}\n{tail}\n"
+    details = "".join(f"\n{'':34}{timing}" for timing in lab.timings) + details
     if logs:
         logs.mkdir(parents=True, exist_ok=True)
         for log in lab.directory.glob("*.log"):
@@ -42,7 +42,8 @@ def run(scenarios: list[Scenario], binary: Path, jobs: int, logs: Path | None) -
     subprocess.run(["mount", "-t", "tmpfs", "nat-lab", "/run"], check=True)
     began, verdicts = time.monotonic(), Counter[str]()
     with ThreadPoolExecutor(jobs) as pool:
-        for done in as_completed(pool.submit(attempt, each, binary, logs) for each in scenarios):
+        attempts = [pool.submit(attempt, each, binary, logs) for each in scenarios]
+        for done in as_completed(attempts):
             verdict, text = done.result()
             verdicts[verdict] += 1
             print(text, flush=True)

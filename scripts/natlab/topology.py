@@ -1,8 +1,10 @@
 """Hosts, switches and NAT routers, each a network namespace."""
 
 import itertools
+import json
 import subprocess
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from .checks import Failed
 
@@ -11,6 +13,8 @@ PUBLIC = "11.0.0"
 PUBLIC_6 = "2001:db8"
 # A bridge with none of its own takes a port's, and would change it when that cable is pulled.
 GATEWAY_MAC = "02:00:00:00:00:01"
+# It is the default nearly everywhere, and BBR would hide a link's loss.
+CUBIC = "congctl cubic"
 
 
 class Host:
@@ -42,6 +46,24 @@ class Host:
 
     def sysctl(self, *settings: str) -> None:
         self.run("sysctl", "-qw", *settings)
+
+    def add_interface(self, name: str, address: str) -> None:
+        """Adds a network that leads nowhere, as one for containers does."""
+        self.ip(
+            f"link add {name} up type veth peer name {name}-end",
+            f"link set {name}-end up",
+            f"address add {address} dev {name}",
+        )
+
+    def replace_file(self, path: str, own: Path) -> None:
+        """From now on, programs on this host find another file at a path."""
+        script = 'mount --bind "$0" "$1" && shift && exec "$@"'
+        self.enter = [*self.enter, "unshare", "--mount", "sh", "-c", script, str(own), path]
+
+    def received(self) -> int:
+        """The bytes that have come in by the cable."""
+        (link,) = json.loads(self.run("ip", "-json", "-statistics", "link", "show", "eth0"))
+        return int(link["stats64"]["rx"]["bytes"])
 
     def filter(self, hook: str, rules: str, family: str = "inet") -> None:
         """Sets the rules for one hook, in place of any that this method set before."""
@@ -80,12 +102,22 @@ class Switch:
             f"link add {host.port} type veth peer name eth0 netns {host.namespace}",
             f"link set {host.port} master lan up",
         )
+        host.ip("link set eth0 up")
+        self.configure(host)
+        return host
+
+    def renumber(self, host: Host) -> None:
+        """Gives a host a new address on the same cable, as a provider does."""
+        host.ip(f"address delete {host.address}/24 dev eth0")
+        host.address = f"{self.prefix}.{next(self.numbers)}"
+        self.configure(host)
+
+    def configure(self, host: Host) -> None:
         host.ip(
             f"address add {host.address}/24 dev eth0",
-            "link set eth0 up",
-            f"route add default via {self.prefix}.1",
+            f"route replace {self.prefix}.0/24 dev eth0 src {host.address} {CUBIC}",
+            f"route add default via {self.prefix}.1 {CUBIC}",
         )
-        return host
 
     def filter(self, rules: str) -> None:
         """Sets the rules for frames from one port to another."""

@@ -37,7 +37,7 @@ impl Counter {
     }
 }
 
-/// Each connection's counts by its far end, which is all that the transport and the swarm both know.
+/// Each connection's counts by its far end, which the transport and the swarm both know.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Meters(Arc<Mutex<HashMap<Multiaddr, Weak<Traffic>>>>);
 

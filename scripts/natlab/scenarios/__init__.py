@@ -1,10 +1,13 @@
 """Every scenario. Each finishes a game. The slowest come first, so that they start first."""
 
 from ..lab import Scenario
-from . import hubs, local, nats, returning
+from . import bad_links, hubs, local, names, nats, returning, routers
 
 PLAYS = (
+    bad_links.lossy_link,
+    bad_links.slow_link,
     returning.restarts,
+    routers.upnp_changes,
     returning.frozen,
     returning.split,
     returning.new_address,
@@ -20,9 +23,12 @@ PLAYS = (
     nats.udp_only,
     nats.dial_out_only,
     nats.forwarded_port,
-    nats.upnp,
+    routers.upnp,
+    names.resolver,
     nats.ipv6,
     local.lan,
+    local.ipv6_lan,
+    local.interfaces,
     local.knock,
     local.no_multicast,
 )

@@ -5,8 +5,19 @@ from functools import partial
 from ..checks import check, until
 from ..game import Game
 from ..lab import Lab
+from ..topology import Home
 
 MULTICAST = "ether daddr & 01:00:00:00:00:00 == 01:00:00:00:00:00"
+NO_MULTICAST = "ip daddr 224.0.0.0/4 drop; ip6 daddr ff02::fb drop"
+VIRTUAL_NETWORKS = {
+    "docker0": "172.17.0.1/16",
+    "compose0": "172.18.0.1/16",
+    "virbr0": "192.168.122.1/24",
+    "vboxnet0": "192.168.56.1/24",
+    "podman0": "10.88.0.1/16",
+    "mesh0": "100.100.1.7/32",
+    "vpn0": "10.8.0.2/24",
+}
 
 
 def lan(lab: Lab) -> None:
@@ -59,7 +70,7 @@ def knock(lab: Lab) -> None:
 def no_multicast(lab: Lab) -> None:
     """Where multicast is blocked, a ticket still works."""
     network = lab.lan()
-    network.filter("ip daddr 224.0.0.0/4 drop")
+    network.filter(NO_MULTICAST)
     ann, bob = lab.player("ann", network), lab.player("bob", network)
     game = Game(ann, "--public")
     check("multicast" in str(bob.findings("discovery")), "doctor suspects multicast")
@@ -67,6 +78,39 @@ def no_multicast(lab: Lab) -> None:
     game.join(bob)
     game.finish()
     check(not bob.route(ann)["nearby"], "mDNS never found ann")
+
+
+def interfaces(lab: Lab) -> None:
+    """A host with containers, virtual machines and VPNs gives tickets that its LAN can use."""
+    network = Home(lab.host(), "172.31.7")
+    network.filter(NO_MULTICAST)
+    host = network.plug(lab.host())
+    for name, address in VIRTUAL_NETWORKS.items():
+        host.add_interface(name, address)
+    ann = lab.daemon("ann", host, {})
+    Game.between(ann, lab.player("bob", network)).finish()
+
+    ann.stop()
+    host.ip("route replace default via 10.8.0.1")
+    ann.start()
+    Game.between(ann, lab.player("cat", network)).finish()
+
+
+def ipv6_lan(lab: Lab) -> None:
+    """A LAN with no IPv4, whose addresses come after one daemon has started."""
+    network = lab.lan()
+    hosts = [network.plug(lab.host()) for _ in range(2)]
+    for host in hosts:
+        host.ip(f"address delete {host.address}/24 dev eth0")
+    ann = lab.daemon("ann", hosts[0], {})
+    for number, host in enumerate(hosts, start=1):
+        host.ip(f"address add fd00:7::{number}/64 dev eth0")
+    bob = lab.daemon("bob", hosts[1], {})
+    game = Game(ann, "--public")
+    until("the game is in bob's lobby", partial(bob.listing, game.id))
+    game.join(bob, game.id[:8])
+    bob.reaches(ann, at="/ip6/fd00:7::1/")
+    game.finish()
 
 
 def isolation(lab: Lab) -> None:

@@ -1,11 +1,8 @@
 """Getting through NATs and firewalls."""
 
 import re
-import shutil
-import subprocess
-import uuid
 
-from ..checks import Skipped, check, until
+from ..checks import check, until
 from ..daemon import Daemon, Settings
 from ..game import Game
 from ..lab import Lab
@@ -107,45 +104,6 @@ def forwarded_port(lab: Lab) -> None:
     offer = ann("ticket", game.id)
     check(offer["warnings"] == [], "the warning has gone")
     game.join(bob, offer["ticket"])
-    bob.reaches(ann, at=outside)
-    game.finish()
-
-
-def start_miniupnpd(lab: Lab, home: Home) -> None:
-    home.owner.nft("""
-        table inet upnp {
-            chain opened {}
-            chain inward {}
-            chain outward {}
-            chain prerouting { type nat hook prerouting priority -101; jump inward; }
-        }""")
-    config = lab.directory / "miniupnpd.conf"
-    settings = (
-        f"ext_ifname=eth0 listening_ip=lan enable_upnp=yes secure_mode=yes uuid={uuid.uuid4()} "
-        "upnp_table_name=upnp upnp_nat_table_name=upnp upnp_forward_chain=opened "
-        "upnp_nat_chain=inward upnp_nat_postrouting_chain=outward"
-    )
-    config.write_text("\n".join(settings.split()) + "\n")
-    with (lab.directory / "miniupnpd.log").open("wb") as log:
-        command = [*home.owner.enter, "miniupnpd", "-d", "-f", str(config)]
-        lab.helpers.append(subprocess.Popen(command, stdout=log, stderr=log))
-    until("miniupnpd listens", lambda: ":1900 " in home.owner.run("ss", "-uln"))
-
-
-def upnp(lab: Lab) -> None:
-    """A router with UPnP opens a port, so that no hub is needed."""
-    if not shutil.which("miniupnpd"):
-        raise Skipped("it needs miniupnpd (Debian's miniupnpd-nftables)")
-    home = lab.home(symmetric=True)
-    start_miniupnpd(lab, home)
-    # The daemon starts before there is a network, as a service on a laptop does.
-    ann = lab.daemon("ann", lab.host(), {})
-    home.plug(ann.host)
-    bob = lab.player("bob", lab.home(symmetric=True))
-    outside = f"/ip4/{home.owner.address}/"
-    until("the router has opened a port", lambda: outside in str(ann("daemon", "status")))
-    game = Game.between(ann, bob)
-    check(game.offer["warnings"] == [], "new gives no warning")
     bob.reaches(ann, at=outside)
     game.finish()
 

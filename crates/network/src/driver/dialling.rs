@@ -34,8 +34,11 @@ impl Driver {
             Some(Lane::Tcp | Lane::Quic) => self.reserve(peer),
             Some(Lane::Relay) => self.dialer.retry(peer, now),
             None => {
-                self.report_unreachable(peer, now);
-                self.dialer.retry(peer, now);
+                let is_reported = self.report_unreachable(peer, now);
+                // A hub wants thousands that it cannot dial. A new way starts the effort afresh.
+                if !(is_reported && addresses.is_empty()) {
+                    self.dialer.retry(peer, now);
+                }
             }
         }
     }
@@ -87,15 +90,17 @@ impl Driver {
         }
     }
 
-    fn report_unreachable(&mut self, peer: PeerId, now: Instant) {
-        let Some(wanted) = self.dialer.get(peer) else { return };
-        let is_elsewhere = wanted.failures.contains_key(&Lane::Relay);
-        if let Some(trouble) = wanted.verdict(now) {
-            self.tell(peer, |key| Event::Unreachable(key, trouble));
-        }
-        if is_elsewhere {
+    /// Says whether the reason is known yet.
+    fn report_unreachable(&mut self, peer: PeerId, now: Instant) -> bool {
+        let Some(wanted) = self.dialer.get(peer) else { return false };
+        let verdict = wanted.verdict(now);
+        if wanted.failures.contains_key(&Lane::Relay) {
             self.look_up(peer, now);
         }
+        if let Some(trouble) = verdict {
+            self.tell(peer, |key| Event::Unreachable(key, trouble));
+        }
+        verdict.is_some()
     }
 
     /// Notes where a peer says it is.

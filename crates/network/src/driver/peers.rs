@@ -11,7 +11,7 @@ use crate::connections::Connection;
 use crate::liveness::SILENCE;
 use crate::{Event, Trouble, address, dialer};
 
-/// The least time from one connection to the next, lest two copies of a home oust each other flat out.
+/// The least time between connections, lest two copies of a home oust each other flat out.
 const REOPEN: Duration = Duration::from_millis(500);
 /// Lets a peer that is stopping let go of its port first.
 const REDIAL: Duration = Duration::from_millis(20);

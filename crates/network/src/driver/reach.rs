@@ -126,7 +126,7 @@ impl Driver {
         self.review_reach();
     }
 
-    /// Forgets addresses that hubs have seen on the outside of a NAT. libp2p would keep them for ever.
+    /// Forgets addresses that hubs have seen outside a NAT, which libp2p would keep for ever.
     pub(super) fn drop_external(&mut self, is_stale: impl Fn(IpAddr) -> bool) {
         let is_given = |own| self.config.announce.contains(own) || self.mapped.contains(own);
         let all = self.swarm.external_addresses();
