@@ -11,8 +11,6 @@ use serde::Deserialize;
 use tracing::level_filters::LevelFilter;
 
 const MAX_BYTES: u64 = 256 * 1024;
-/// Gossipsub refuses a peer that follows over 16,384 topics, and a hub follows one for each game.
-const MAX_HUB_GAMES: usize = 16_000;
 
 /// A daemon's settings. `config/benben.toml` and `config/hub.toml` explain each.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -28,8 +26,6 @@ pub struct Config {
     pub(crate) metrics: Option<Loopback>,
     pub(crate) notify: Notify,
     pub(crate) hub: Quotas,
-    #[serde(skip)]
-    warnings: Vec<String>,
 }
 
 #[derive(Clone, Debug, Deserialize)]
@@ -145,27 +141,9 @@ impl Config {
         }
     }
 
-    /// The settings that are valid, but are not used as they are written.
-    pub fn warnings(&self) -> &[String] {
-        &self.warnings
-    }
-
-    /// Release 1 took any number, so one that is too high is lowered and not refused.
-    fn within_limits(mut self) -> Self {
-        if self.hub.max_games > MAX_HUB_GAMES {
-            self.warnings.push(format!(
-                "max_games is {}, but a hub can keep at most {MAX_HUB_GAMES} games, so that is \
-                 its limit; for more, run a second hub",
-                self.hub.max_games
-            ));
-            self.hub.max_games = MAX_HUB_GAMES;
-        }
-        self
-    }
-
     fn parse(text: &str) -> Result<Self, Failure> {
         let text: String = text.lines().map(|line| tidy(line) + "\n").collect();
-        toml::from_str(&text).map(Self::within_limits).map_err(|error| {
+        toml::from_str(&text).map_err(|error| {
             let start = error.span().map_or(0, |span| span.start);
             let index = text.bytes().take(start).filter(|&byte| byte == b'\n').count();
             let line: String = text.lines().nth(index).unwrap_or("").chars().take(60).collect();
@@ -207,15 +185,6 @@ mod tests {
     #[test]
     fn the_sample_hub_has_the_default_quotas() {
         assert_eq!(Config::parse(HUB_CONFIG).unwrap().hub, Quotas::default());
-    }
-
-    #[test]
-    fn more_games_than_a_hub_can_follow_are_lowered_with_a_warning() {
-        let hub = |games| Config::parse(&format!("[hub]\nmax_games = {games}")).unwrap();
-        assert!(hub(16_000).warnings().is_empty());
-        let greedy = hub(20_000);
-        assert_eq!(greedy.hub.max_games, 16_000);
-        assert!(greedy.warnings()[0].starts_with("max_games is 20000"));
     }
 
     #[test]

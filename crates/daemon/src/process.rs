@@ -60,9 +60,6 @@ pub fn run(
         tracing::warn!("cannot record this process's id: {error}");
     }
     let lock = Arc::new(lock);
-    for warning in config.warnings() {
-        tracing::warn!("{warning}");
-    }
 
     // One thread carries a player's few connections with the least delay.
     let mut builder = Builder::new_multi_thread();

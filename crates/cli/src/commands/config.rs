@@ -35,9 +35,7 @@ impl Args {
             }
             Action::Check => {
                 let home = context.home()?;
-                for warning in Config::load(&home)?.warnings() {
-                    context.out.warn(warning);
-                }
+                Config::load(&home)?;
                 let file = home.config_file();
                 let checked = json!({ "file": file.to_string_lossy(), "exists": file.exists(), "valid": true });
                 context.out.result(&checked, |_| {
