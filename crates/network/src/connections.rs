@@ -31,6 +31,8 @@ pub(crate) struct Connection {
     pub(crate) run: Option<String>,
     /// Whether the peer has identified itself as a hub.
     pub(crate) is_hub: bool,
+    /// When the peer seemed to say that it does not speak identify.
+    pub(crate) mute_since: Option<Instant>,
 }
 
 impl Connection {
@@ -49,7 +51,17 @@ impl Connection {
         let source = address::ip(&address).and_then(routes::source_for);
         let mut route = Route::new(address);
         route.relayed = relayed;
-        Self { id, route, is_outbound, opened: now, source, liveness, run: None, is_hub: false }
+        Self {
+            id,
+            route,
+            is_outbound,
+            opened: now,
+            source,
+            liveness,
+            run: None,
+            is_hub: false,
+            mute_since: None,
+        }
     }
 
     pub(crate) fn lane(&self) -> Lane {
@@ -174,6 +186,7 @@ mod tests {
             source: None,
             liveness: Liveness::new(Arc::default(), Duration::ZERO, opened),
             is_hub: false,
+            mute_since: None,
             run: Some("one".to_owned()),
         }
     }

@@ -1,5 +1,6 @@
 """One local network."""
 
+import subprocess
 from functools import partial
 
 from ..checks import check, until
@@ -111,6 +112,14 @@ def ipv6_lan(lab: Lab) -> None:
     game.join(bob, game.id[:8])
     bob.reaches(ann, at="/ip6/fd00:7::1/")
     game.finish()
+
+    tcp = next(own for own in bob.status["addresses"] if own.startswith("/ip6/fd") and "tcp" in own)
+    taken = f"/ip6/::/tcp/{tcp.split('/')[4]}"
+    rival = [str(lab.binary), "--home", str(lab.directory / "rival"), "daemon", "start"]
+    started = subprocess.run(
+        [*bob.host.enter, *rival, "--listen", taken], capture_output=True, text=True, check=False
+    )
+    check("the port is in use" in started.stderr, f"a port in use is refused: {started}")
 
 
 def isolation(lab: Lab) -> None:

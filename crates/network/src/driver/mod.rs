@@ -214,8 +214,11 @@ impl Driver {
             }
             BehaviourEvent::Identify(identify::Event::Error { peer_id, connection_id, error }) => {
                 tracing::debug!(%peer_id, %error, "no identification");
-                let is_foreign = matches!(error, StreamUpgradeError::NegotiationFailed);
-                self.not_identified(peer_id, connection_id, is_foreign);
+                self.not_identified(
+                    peer_id,
+                    connection_id,
+                    matches!(error, StreamUpgradeError::NegotiationFailed),
+                );
             }
             BehaviourEvent::Ping(ping::Event { peer, connection, result: Ok(round_trip) }) => {
                 if let Some(connection) = self.connections.get_mut(peer, connection) {

@@ -15,6 +15,8 @@ use crate::{Event, Trouble, address, dialer};
 const REOPEN: Duration = Duration::from_millis(500);
 /// Lets a peer that is stopping let go of its port first.
 const REDIAL: Duration = Duration::from_millis(20);
+/// A connection that is closing seems to refuse every protocol, and is gone after this long.
+const MUTE_WAIT: Duration = Duration::from_secs(1);
 /// What a peer is charged, as if in bytes, for a new connection and for saying who it is.
 const CONNECTION_COST: usize = 64 * 1024;
 const IDENTIFY_COST: usize = 4 * 1024;
@@ -68,12 +70,26 @@ impl Driver {
         self.found(peer, info.listen_addrs);
     }
 
-    /// libp2p would ask again only after minutes, and a new connection asks at once.
-    pub(super) fn not_identified(&mut self, peer: PeerId, id: ConnectionId, is_foreign: bool) {
-        if self.connections.get_mut(peer, id).is_none_or(|open| open.run.is_some()) {
-            return;
+    pub(super) fn not_identified(&mut self, peer: PeerId, id: ConnectionId, is_refused: bool) {
+        match self.connections.get_mut(peer, id) {
+            Some(open) if open.run.is_some() => {}
+            Some(open) if is_refused => open.mute_since = Some(Instant::now()),
+            // libp2p would ask again only after minutes, and a new connection asks at once.
+            Some(_) => self.close(peer, id),
+            None => {}
         }
-        if is_foreign { self.close_foreign(peer, id) } else { self.close(peer, id) }
+    }
+
+    /// A player's program need not say what it is, but a hub must.
+    fn close_mute_hubs(&mut self, now: Instant) {
+        let is_mute = |(peer, open): &(PeerId, &Connection)| {
+            let has_lasted = open.mute_since.is_some_and(|since| since + MUTE_WAIT <= now);
+            has_lasted && open.run.is_none() && self.hubs.contains(peer)
+        };
+        let mute = self.connections.all().filter(is_mute).map(|(peer, open)| (peer, open.id));
+        for (peer, id) in Vec::from_iter(mute) {
+            self.close_foreign(peer, id);
+        }
     }
 
     /// Hangs up on a program that is not Benben, and stops dialling it.
@@ -96,6 +112,7 @@ impl Driver {
         }
         self.connections.handle_tick(now);
         self.close_where(|_, open| passed > SILENCE || open.liveness.is_dead(now));
+        self.close_mute_hubs(now);
         self.meters.forget_closed();
         self.swarm.behaviour_mut().gossip.handle_tick(now);
         for (peer, addresses) in self.allowances.handle_tick(now) {

@@ -126,3 +126,27 @@ fn a_program_of_another_name_is_reported_and_left_alone() {
 fn so_is_a_program_that_does_not_say_what_it_is() {
     is_reported_as_foreign(|_| ping::Behaviour::default());
 }
+
+#[test]
+fn even_a_wanted_peer_has_no_more_than_eight_connections() {
+    let ann = Node::new(1, player(&[TCP]));
+    ann.send(Command::Want(Identity::from_secret(&SEED).key(), Vec::new()));
+    assert_eq!(ann.unreachable(Identity::from_secret(&SEED).key()), Trouble::Nowhere);
+
+    let runtime = Runtime::new().unwrap();
+    let _context = runtime.enter();
+    let mut other = swarm(|_| ping::Behaviour::default());
+    // A connection that has been taken answers a ping, and one that is refused ends.
+    let mut is_taken = || {
+        other.dial(ann.addresses[0].clone()).unwrap();
+        loop {
+            match runtime.block_on(timeout(PATIENCE, other.select_next_some())).unwrap() {
+                SwarmEvent::Behaviour(ping::Event { result: Ok(_), .. }) => return true,
+                SwarmEvent::ConnectionClosed { .. }
+                | SwarmEvent::OutgoingConnectionError { .. } => return false,
+                _ => {}
+            }
+        }
+    };
+    assert_eq!((0..10).take_while(|_| is_taken()).count(), 8);
+}
