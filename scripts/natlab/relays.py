@@ -6,7 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from . import names
+from . import hosts_file
 from .checks import Skipped, check
 from .daemon import Daemon, Json, Settings
 from .lab import Lab
@@ -25,7 +25,7 @@ class Relay:
         self.url = f"wss://{self.name}"
         self.log = lab.directory / f"{name}.log"
         self.process: subprocess.Popen[bytes] | None = None
-        names.register(self.name, host.address)
+        hosts_file.register(self.name, host.address)
 
     def start(self, server: str, front: str = "honest", target: str = "") -> None:
         """Puts an empty relay in the place of any that ran here."""

@@ -8,7 +8,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor, as_completed
 from pathlib import Path
 
-from . import names
+from . import hosts_file
 from .checks import Skipped
 from .lab import Lab, Scenario
 
@@ -22,7 +22,6 @@ def attempt(scenario: Scenario, binary: Path, logs: Path | None) -> tuple[str, s
         try:
             scenario.play(lab)
             lab.check_daemons()
-            details = "".join(f"\n{'':34}{timing}" for timing in lab.timings)
         except Skipped as reason:
             verdict, details = "SKIPPED", f"\n    THIS SCENARIO DID NOT RUN: {reason}"
         except Exception:  # noqa: BLE001 (whatever went wrong, the other scenarios go on)
@@ -30,6 +29,7 @@ def attempt(scenario: Scenario, binary: Path, logs: Path | None) -> tuple[str, s
             for daemon in lab.daemons:
                 tail = "\n".join(daemon.log().splitlines()[-LOG_LINES:])
                 details += f"--- {daemon.name}\n{tail}\n"
+    details = "".join(f"\n{'':34}{timing}" for timing in lab.timings) + details
     if logs:
         logs.mkdir(parents=True, exist_ok=True)
         for log in lab.directory.glob("*.log"):
@@ -43,10 +43,11 @@ def run(scenarios: list[Scenario], binary: Path, jobs: int, logs: Path | None) -
     subprocess.run(["mount", "-t", "tmpfs", "nat-lab", "/run"], check=True)
     # libfaketime leaves files there.
     subprocess.run(["mount", "-t", "tmpfs", "nat-lab", "/dev/shm"], check=True)
-    names.replace_hosts_file()
+    hosts_file.replace()
     began, verdicts = time.monotonic(), Counter[str]()
     with ThreadPoolExecutor(jobs) as pool:
-        for done in as_completed(pool.submit(attempt, each, binary, logs) for each in scenarios):
+        attempts = [pool.submit(attempt, each, binary, logs) for each in scenarios]
+        for done in as_completed(attempts):
             verdict, text = done.result()
             verdicts[verdict] += 1
             print(text, flush=True)

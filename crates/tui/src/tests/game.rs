@@ -245,3 +245,15 @@ fn a_move_that_a_relay_holds_is_said_to_be_there() {
     view.mailbox = Some(sent(mailbox));
     Rig::at(&view).sees("held by a relay");
 }
+
+#[test]
+fn a_guest_is_never_shown_a_taken_seat_as_free() {
+    let mut view = waiting_room();
+    (view.hosting, view.waiting) = (false, Vec::new());
+    Rig::at(&view).sees("Ann").sees("Waiting for 2 more players");
+
+    // Release 1 tells a guest only who has come.
+    (view.players[0].name, view.players[0].key) = (None, None);
+    view.waiting = sent(json!([{ "key": key(0), "name": "Ann" }, { "key": key(1), "name": "Bo" }]));
+    Rig::at(&view).sees("Joined: Ann and Bo. Waiting for 1 more").lacks("(free)");
+}

@@ -6,7 +6,7 @@ from pathlib import Path
 HOSTS = Path("/run/hosts")
 
 
-def replace_hosts_file() -> None:
+def replace() -> None:
     """Only the sandbox sees the mount."""
     HOSTS.write_text("127.0.0.1 localhost\n")
     subprocess.run(["mount", "--bind", HOSTS, "/etc/hosts"], check=True)
