@@ -1,5 +1,8 @@
 //! What must hold of each decoder for any bytes. The fuzzer and the property tests share this.
 
+#[path = "letters.rs"]
+pub(crate) mod letters;
+
 use std::sync::LazyLock;
 
 use benben_api::call;
@@ -21,7 +24,7 @@ pub(crate) struct Decoder {
     pub(crate) check: fn(&[u8]) -> bool,
 }
 
-pub(crate) static DECODERS: [Decoder; 7] = [
+pub(crate) static DECODERS: [Decoder; 9] = [
     Decoder { name: "entry", seeds: entry_seeds, check: entry },
     Decoder { name: "ticket", seeds: ticket_seeds, check: ticket },
     Decoder { name: "record", seeds: || RECORDS.map(Vec::from).into(), check: record },
@@ -29,6 +32,8 @@ pub(crate) static DECODERS: [Decoder; 7] = [
     Decoder { name: "request", seeds: || REQUESTS.map(Vec::from).into(), check: request },
     Decoder { name: "wire", seeds: || hex_lines(include_str!("../samples/wire.txt")), check: wire },
     Decoder { name: "sync", seeds: || hex_lines(include_str!("../samples/sync.txt")), check: sync },
+    Decoder { name: "frame", seeds: letters::frame_seeds, check: letters::frame },
+    Decoder { name: "letter", seeds: letters::letter_seeds, check: letters::letter },
 ];
 
 /// The ticket's secret and the players' secret keys in the samples.
@@ -159,14 +164,25 @@ fn sync(bytes: &[u8]) -> bool {
 
 /// A channel's cipher, written from `docs/protocol.md`.
 pub(crate) fn channel_cipher(game: GameId) -> (XChaCha20Poly1305, [u8; 32]) {
+    cipher_under(&channel_secret(game))
+}
+
+fn channel_secret(game: GameId) -> [u8; 32] {
     let material = [blake3::derive_key("benben/watch/1", &SECRET.0), game.0].concat();
-    let secret = blake3::derive_key("benben/channel/1", &material);
-    let key = blake3::derive_key("benben/cipher/1", &secret);
-    (XChaCha20Poly1305::new(&key.into()), blake3::derive_key("benben/nonce/1", &secret))
+    blake3::derive_key("benben/channel/1", &material)
+}
+
+pub(crate) fn cipher_under(secret: &[u8; 32]) -> (XChaCha20Poly1305, [u8; 32]) {
+    let key = blake3::derive_key("benben/cipher/1", secret);
+    (XChaCha20Poly1305::new(&key.into()), blake3::derive_key("benben/nonce/1", secret))
 }
 
 pub(crate) fn encrypt(game: GameId, context: &[u8], message: &[u8]) -> Vec<u8> {
-    let (cipher, nonce_key) = channel_cipher(game);
+    encrypt_under(&channel_secret(game), context, message)
+}
+
+fn encrypt_under(secret: &[u8; 32], context: &[u8], message: &[u8]) -> Vec<u8> {
+    let (cipher, nonce_key) = cipher_under(secret);
     let hash =
         blake3::keyed_hash(&nonce_key, &[blake3::hash(context).as_bytes(), message].concat());
     let nonce: [u8; 24] = hash.as_bytes()[..24].try_into().unwrap();

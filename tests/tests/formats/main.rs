@@ -9,6 +9,7 @@ mod decoders;
 mod examples;
 mod frozen;
 mod home;
+mod letters;
 mod mail;
 mod mutations;
 

@@ -50,3 +50,4 @@ macro_rules! tests {
 }
 
 tests!(entry: 4000, ticket: 4000, record: 1000, notation: 4000, request: 4000, wire: 4000, sync: 2000);
+tests!(frame: 1000, letter: 2000);
