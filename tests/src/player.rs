@@ -8,11 +8,11 @@ use std::time::{Duration, Instant};
 use benben_api::call::{self, Ask};
 use benben_api::view::DaemonStatus;
 use benben_api::{Client, Event, GameView, Home};
-use rustix::process::{Pid, Signal, kill_process};
 use serde_json::Value;
 use tempfile::TempDir;
 
 use crate::binary;
+use crate::process::{self, Pid};
 
 /// How long a test waits for an event before it fails. No passing test comes near it.
 pub const PATIENCE: Duration = Duration::from_secs(90);
@@ -146,21 +146,29 @@ impl Player {
 
     /// The daemon's process, if it is running.
     pub fn pid(&self) -> Option<Pid> {
-        Pid::from_raw(Client::connect(&self.home).ok()??.greeting().pid.try_into().ok()?)
+        process::pid(Client::connect(&self.home).ok()??.greeting().pid)
+    }
+
+    /// Stops the daemon cleanly, with SIGTERM.
+    #[cfg(unix)]
+    pub fn stop(&self) {
+        use rustix::process::{Signal, kill_process};
+        if self.pid().is_some_and(|pid| kill_process(pid, Signal::TERM).is_ok()) {
+            self.wait_for_exit();
+        }
     }
 
     /// Stops the daemon cleanly.
+    #[cfg(windows)]
     pub fn stop(&self) {
-        self.end(Signal::TERM);
+        if let Some(client) = Client::connect(&self.home).unwrap() {
+            client.stop(&self.home).unwrap();
+        }
     }
 
-    /// Ends the daemon with SIGKILL.
+    /// Ends the daemon with no warning.
     pub fn kill(&self) {
-        self.end(Signal::KILL);
-    }
-
-    fn end(&self, signal: Signal) {
-        if self.pid().is_some_and(|pid| kill_process(pid, signal).is_ok()) {
+        if self.pid().is_some_and(process::kill) {
             self.wait_for_exit();
         }
     }

@@ -3,7 +3,9 @@
 use benben_tests::Player;
 use serde_json::Value;
 
-use crate::support::{in_repository, ok, refused, text, write_script};
+#[cfg(unix)]
+use crate::support::{in_repository, refused, write_script};
+use crate::support::{ok, text};
 
 #[test]
 fn a_seed_fixes_the_games_whatever_the_number_of_jobs() {
@@ -33,6 +35,7 @@ fn a_seed_fixes_the_games_whatever_the_number_of_jobs() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn the_example_bot_plays_in_the_arena() {
     let bot = format!("python3 '{}' --arena", in_repository("docs/examples/bot.py").display());
@@ -41,6 +44,7 @@ fn the_example_bot_plays_in_the_arena() {
     assert!(report["moves"]["min"].as_u64().unwrap() > 20);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_program_that_misbehaves_is_named() {
     let ann = Player::new("Ann");

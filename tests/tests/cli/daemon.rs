@@ -1,13 +1,12 @@
 //! The commands around the daemon, and the fields that scripts rely on.
 
-use std::io::{BufRead, BufReader, Write};
-use std::os::unix::net::UnixListener;
+use std::io::{BufRead, BufReader};
 use std::process::Stdio;
 
 use benben_tests::{Player, start_game};
 use serde_json::{Value, json};
 
-use crate::support::{ask, hot_seat, ok, parsed, refused, text, write};
+use crate::support::{hot_seat, ok, parsed, refused, text, write};
 
 const GAME_FIELDS: &str = "ply status to_move legal winners digest board details id game options \
     players my_seat moves clocks ended_by grade sealed_by";
@@ -128,8 +127,14 @@ fn events_open_with_every_game_and_outlast_a_restart() {
     assert_eq!(ann.pid(), None);
 }
 
+#[cfg(unix)]
 #[test]
 fn an_older_daemon_is_named_with_the_way_to_replace_it() {
+    use std::io::Write;
+    use std::os::unix::net::UnixListener;
+
+    use crate::support::ask;
+
     let ann = Player::new("Ann");
     let socket = UnixListener::bind(ann.home().socket().unwrap()).unwrap();
     let elder = std::thread::spawn(move || {

@@ -1,19 +1,17 @@
 //! `demo`, and what it leaves behind.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use benben_tests::Player;
-use rustix::process::{Pid, Signal, kill_process_group, test_kill_process};
 
 use crate::support::{ok, parsed};
 
 fn demo(player: &Player, arguments: &str) -> Command {
     fs::create_dir(player.file("tmp")).unwrap();
     let mut command = player.command();
-    command.env("TMPDIR", player.file("tmp")).arg("demo").args(arguments.split(' '));
+    command.env(if cfg!(windows) { "TMP" } else { "TMPDIR" }, player.file("tmp"));
+    command.arg("demo").args(arguments.split(' '));
     command
 }
 
@@ -33,8 +31,15 @@ fn the_demo_ends_with_a_record_that_verifies() {
     assert_is_tidy(&ann);
 }
 
+#[cfg(unix)]
 #[test]
 fn ctrl_c_leaves_no_daemon_and_no_home() {
+    use std::io::{BufRead, BufReader};
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
+    use std::process::Stdio;
+
+    use rustix::process::{Pid, Signal, kill_process_group, test_kill_process};
+
     let ann = Player::new("Ann");
     let mut command = demo(&ann, "gnaqush --bot hard");
     let mut running = command.process_group(0).stdout(Stdio::piped()).spawn().unwrap();

@@ -76,7 +76,8 @@ fn a_leading_tilde_is_the_home_directory_in_every_kind_of_path() {
         "key export --output=~/secret",
         "backup ~/backup.tar",
     ] {
-        let output = ann.command().env("HOME", &user).args(line.split(' ')).output().unwrap();
+        let variable = if cfg!(windows) { "USERPROFILE" } else { "HOME" };
+        let output = ann.command().env(variable, &user).args(line.split(' ')).output().unwrap();
         assert!(output.status.success(), "{line}: {output:?}");
     }
     for name in ["board.svg", "sheet.csv", "secret", "backup.tar"] {

@@ -1,14 +1,13 @@
 //! `key`, `backup` and `restore`.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 
 use benben_tests::{Player, start_game};
 
 use crate::support::{hot_seat, ok, refused, text, utf16, write};
 
 fn is_private(player: &Player, name: &str) -> bool {
-    fs::metadata(player.file(name)).unwrap().permissions().mode() & 0o077 == 0
+    benben_platform::private::is_private(&player.file(name)).unwrap()
 }
 
 #[test]

@@ -10,15 +10,20 @@ mod arena;
 mod conventions;
 mod daemon;
 mod demo;
+#[cfg(unix)]
 mod example_bot;
 mod files;
 mod keys;
+#[cfg(unix)]
 mod knocking;
 mod offline;
+#[cfg(unix)]
 mod prompts;
 mod records;
+#[cfg(unix)]
 mod release;
 mod replacing;
+#[cfg(unix)]
 mod service;
 mod support;
 mod verify;

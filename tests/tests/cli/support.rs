@@ -2,7 +2,6 @@
 
 use std::fs;
 use std::io::Write;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
@@ -67,7 +66,10 @@ pub(crate) fn write(path: &Path, bytes: impl AsRef<[u8]>) {
 }
 
 /// A child writes it: a file that this process had open for writing could be busy in a fork.
+#[cfg(unix)]
 pub(crate) fn write_script(path: &Path, body: &str) {
+    use std::os::unix::fs::PermissionsExt;
+
     write(path, "");
     let mut copy = Command::new("sh");
     copy.args(["-c", "cat > \"$0\""]).arg(path.with_extension("new"));

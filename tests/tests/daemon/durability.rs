@@ -2,16 +2,10 @@
 
 use std::fs;
 use std::path::Path;
-use std::process::Command;
 
-use benben_tests::{Player, play_moves, start_game};
+use benben_tests::{Player, copy_dir, play_moves, start_game};
 
 use crate::{at_ply, move_once, players, text};
-
-fn copy_dir(from: &Path, to: &Path) {
-    let _ = fs::remove_dir_all(to);
-    assert!(Command::new("cp").arg("-R").args([from, to]).status().unwrap().success());
-}
 
 #[test]
 fn a_damaged_index_is_noticed_and_rebuilt_with_every_game_whole() {

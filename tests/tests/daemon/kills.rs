@@ -1,15 +1,13 @@
 //! SIGKILL at random moments during play. `scripts/kill-test` runs many more.
 
-use std::process::Command;
 use std::time::Duration;
 
 use benben_api::{Client, Code, Event, Failure, GameView, call};
 use benben_protocol::Ledger;
 use benben_store::Store;
-use benben_tests::{Player, play_moves, start_game};
+use benben_tests::{Player, copy_dir, play_moves, start_game};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use rustix::process::{Signal, kill_process};
 
 use crate::players;
 
@@ -63,15 +61,7 @@ fn play(
 /// Reads a copy of the store as the kill left it, so that no peer can make up for a loss.
 fn moves_on_disk(player: &Player, id: &str) -> Vec<String> {
     let copy = tempfile::tempdir().unwrap();
-    assert!(
-        Command::new("cp")
-            .arg("-R")
-            .arg(player.home().store_dir())
-            .arg(copy.path())
-            .status()
-            .unwrap()
-            .success()
-    );
+    copy_dir(&player.home().store_dir(), &copy.path().join("store"));
     let entries =
         Store::open(&copy.path().join("store")).unwrap().entries(id.parse().unwrap()).unwrap();
     Ledger::from_entries(entries, None).unwrap().moves().iter().map(ToString::to_string).collect()
@@ -107,7 +97,7 @@ fn no_acknowledged_move_is_lost_and_nobody_signs_twice() {
             let mut clients = players.map(Player::client);
             let killer = std::thread::spawn(move || {
                 std::thread::sleep(life);
-                pids.into_iter().for_each(|pid| kill_process(pid, Signal::KILL).unwrap());
+                assert!(pids.into_iter().all(benben_tests::kill));
             });
             if let Err(failure) = play(&mut clients, players, &id, &mut rng, &mut acknowledged) {
                 assert_eq!(failure.code, Code::DAEMON, "{failure}");

@@ -11,6 +11,7 @@ mod hubs;
 mod kills;
 mod lobby;
 mod mock;
+#[cfg(unix)]
 mod notifications;
 #[cfg(unix)]
 mod process;

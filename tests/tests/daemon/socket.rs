@@ -1,24 +1,22 @@
 //! The control socket, and the ways in which starting a daemon can go wrong.
 
 use std::io::{BufRead, BufReader, Write};
-use std::os::unix::fs::PermissionsExt;
-use std::os::unix::net::UnixStream;
-use std::path::Path;
 
+use benben_api::Client;
 use benben_api::call::MAX_LINE_BYTES;
-use benben_api::{Client, Home};
+use benben_platform::socket::{Address, Stream};
 use benben_tests::Player;
 use serde_json::Value;
 
 use crate::{players, text};
 
-struct Raw(BufReader<UnixStream>);
+struct Raw(BufReader<Stream>);
 
 impl Raw {
     fn connect(player: &Player) -> Self {
         player.start();
         let mut raw =
-            Self(BufReader::new(UnixStream::connect(player.home().socket().unwrap()).unwrap()));
+            Self(BufReader::new(Address::of(player.home().dir()).connect().unwrap().unwrap()));
         assert_eq!(raw.read()["api"], 1);
         raw
     }
@@ -36,10 +34,13 @@ impl Raw {
     }
 }
 
-fn mode(path: &Path) -> u32 {
+#[cfg(unix)]
+fn mode(path: &std::path::Path) -> u32 {
+    use std::os::unix::fs::PermissionsExt;
     path.metadata().unwrap().permissions().mode() & 0o777
 }
 
+#[cfg(unix)]
 #[test]
 fn the_key_and_the_socket_are_the_owners_alone() {
     let [ada] = players();
@@ -71,12 +72,13 @@ fn a_stale_socket_is_replaced_and_the_key_and_ports_are_kept() {
     let [ada] = players();
     let first = ada.start();
     ada.kill();
-    assert!(ada.home().socket().unwrap().exists());
+    assert!(cfg!(windows) || ada.home().socket().unwrap().exists());
     assert_eq!(ada.json(&["daemon", "status"])["running"], false);
     let second = ada.start();
     assert_eq!((second.key, second.addresses), (first.key, first.addresses));
 }
 
+#[cfg(unix)]
 #[test]
 fn sigterm_stops_the_daemon_cleanly() {
     let [ada] = players();
@@ -95,10 +97,11 @@ fn a_port_in_use_is_named() {
     assert!(message.contains(&address) && message.contains("in use"), "{message}");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_home_too_deep_for_a_socket_works() {
     let [ada] = players();
-    let deep = Home::at(ada.file(&"deep".repeat(40)));
+    let deep = benben_api::Home::at(ada.file(&"deep".repeat(40)));
     let dir = deep.dir().to_str().unwrap();
     ada.json(&[
         "--home",

@@ -1,5 +1,6 @@
 //! The real terminal client, in a pseudo-terminal, with real daemons.
 
+#![cfg(unix)]
 #![allow(
     clippy::panic,
     clippy::unwrap_used,
