@@ -1,6 +1,7 @@
 //! `benben config`
 
 use benben_daemon::{Config, DEFAULT_CONFIG, HUB_CONFIG};
+use benben_platform::socket::Address;
 use serde_json::json;
 
 use crate::context::Context;
@@ -30,7 +31,13 @@ impl Args {
             Action::Path => {
                 let home = context.home()?;
                 let file = home.config_file();
-                let paths = json!({ "file": file.to_string_lossy(), "exists": file.exists(), "home": home.dir().to_string_lossy(), "log": home.log_file().to_string_lossy() });
+                let paths = json!({
+                    "file": file.to_string_lossy(),
+                    "exists": file.exists(),
+                    "home": home.dir().to_string_lossy(),
+                    "log": home.log_file().to_string_lossy(),
+                    "socket": Address::of(home.dir()).path().to_string_lossy(),
+                });
                 context.out.result(&paths, |_| file.display())
             }
             Action::Check => {

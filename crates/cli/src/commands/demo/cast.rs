@@ -10,8 +10,9 @@ use crate::context::this_program;
 use crate::files;
 
 const NAMES: [&str; 8] = ["Isis", "Osiris", "Horus", "Bastet", "Thoth", "Nut", "Geb", "Maat"];
+/// TCP works on every loopback, and QUIC does not, as under Wine.
 const CONFIG: &str = r#"
-listen = ["/ip4/127.0.0.1/udp/0/quic-v1", "/ip4/127.0.0.1/tcp/0"]
+listen = ["/ip4/127.0.0.1/tcp/0"]
 discovery = false
 notify.desktop = false
 "#;
