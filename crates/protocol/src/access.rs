@@ -90,8 +90,11 @@ impl Channel {
         self.cipher.encrypt(GOSSIP, &codec::encode_versioned(VERSION, entry))
     }
 
-    pub(crate) fn unwrap_entry(&self, bytes: &[u8]) -> Result<Signed, Malformed> {
-        codec::decode_versioned(VERSION, &self.cipher.decrypt(GOSSIP, bytes).ok_or(Malformed)?)
+    /// Gives `None` for what a ticket's holder wrote and this release cannot read, since that may
+    /// come from a later one.
+    pub(crate) fn unwrap_entry(&self, bytes: &[u8]) -> Result<Option<Signed>, Malformed> {
+        let plain = self.cipher.decrypt(GOSSIP, bytes).ok_or(Malformed)?;
+        Ok(codec::decode_versioned(VERSION, &plain).ok())
     }
 
     /// Binds a message to its sender, so that nobody else can replay it to prove they hold a ticket.

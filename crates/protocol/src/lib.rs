@@ -22,6 +22,7 @@ pub mod table;
 mod text;
 mod ticket;
 mod time;
+mod uptime;
 mod verdict;
 pub mod wire;
 
@@ -37,4 +38,6 @@ pub use sync::Approach;
 pub use text::{Label, Line, Name, Text, TextError, Word, printable};
 pub use ticket::{Contact, Ticket, TicketError};
 pub use time::{Millis, Now};
+#[doc(hidden)]
+pub use uptime::Uptime;
 pub use verdict::{Departure, EndedBy, Grade, Outcome, Timeout, Verdict};

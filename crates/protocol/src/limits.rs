@@ -1,4 +1,7 @@
-//! Every bound on what a game can hold. `docs/protocol.md` gives the reasons.
+//! Every bound on what a game can hold. `docs/protocol.md` says what is dropped past each.
+//!
+//! [`ORPHANS`], [`PAGE_BYTES`], [`WATCHERS`] and [`ENTRIES_OFF_WALK`] are tuning, and their values may
+//! change.
 
 /// Bytes in an encoded offer, which may carry a whole game as its opening.
 pub const OFFER_BYTES: usize = 128 * 1024;

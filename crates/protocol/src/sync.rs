@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::entry::{Head, Signed, Verified};
 use crate::ledger::Mark;
-use crate::{Blob, Channel, GameId, Ledger, Millis, PlayerKey, Ticket, limits};
+use crate::{Blob, Channel, EntryId, GameId, Ledger, Millis, PlayerKey, Ticket};
 
 const MAX_RUN_ENTRIES: usize = 64;
 const MAX_RUNS: usize = 1024;
@@ -17,6 +17,17 @@ pub(crate) enum Message {
     Question(Question),
     Answer(Answer),
     Directory(crate::wire::Directory),
+    Advice(Advice),
+}
+
+/// What one daemon knows of a game, and the entries do not show.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Advice {
+    /// From a hub: the time that links took and did not declare.
+    Charges(Vec<(EntryId, Millis)>),
+    /// From the host: the join that has each seat so far. `epoch` and `steady` say when, since
+    /// requests can overtake each other.
+    Seats { epoch: u64, steady: Millis, joins: Vec<Option<EntryId>> },
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -49,7 +60,7 @@ pub(crate) struct Answer {
     pub(crate) timing: Option<Timing>,
 }
 
-/// How long a peer has held the head whose clock is running.
+/// How much time a peer counts against the seat whose clock is running.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Timing {
     pub(crate) head: Head,
@@ -77,8 +88,15 @@ pub(crate) fn runs(ledger: &Ledger, after: Option<Mark>) -> Vec<Run> {
     runs
 }
 
-pub(crate) fn answer(ledger: &Ledger, question: &Question) -> Answer {
-    let entries: Vec<_> = ledger.entries_after(question.after).collect();
+/// Answers from the entries that `may_leave`, with one at least and otherwise `page_bytes` at most.
+pub(crate) fn answer(
+    ledger: &Ledger,
+    question: &Question,
+    page_bytes: usize,
+    may_leave: impl Fn(EntryId) -> bool,
+) -> Answer {
+    let entries = ledger.entries_after(question.after);
+    let entries: Vec<_> = entries.filter(|(_, entry)| may_leave(entry.id())).collect();
     let (mut rest, mut wanted, mut differs) = (&entries[..], Vec::new(), false);
     for run in question.runs.iter().take(MAX_RUNS) {
         let (ours, later) = rest.split_at(rest.partition_point(|(mark, _)| **mark <= run.last));
@@ -97,20 +115,19 @@ pub(crate) fn answer(ledger: &Ledger, question: &Question) -> Answer {
         head,
         timing: None,
     };
-    let (mut room, mut sent) = (limits::PAGE_BYTES, None);
+    let (mut size, mut sent) = (0, None);
     for (&mark, entry) in wanted.iter().chain(rest).copied() {
         let bytes = entry.to_bytes();
-        let Some(left) = room.checked_sub(bytes.len()) else {
+        size += bytes.len();
+        if size > page_bytes && sent.is_some() {
             answer.more = sent;
             break;
-        };
-        (room, sent) = (left, Some(mark));
+        }
+        sent = Some(mark);
         answer.entries.push(Blob(bytes));
     }
     answer
 }
-
-const _: () = assert!(limits::PAGE_BYTES >= limits::OFFER_BYTES, "a page must hold any entry");
 
 /// The first contact with a game, when a ticket is all that is held.
 #[derive(Debug)]

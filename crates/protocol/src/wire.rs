@@ -40,6 +40,16 @@ pub enum Request {
     Decline(GameId),
     /// Asks a hub to keep a game.
     Keep(Box<Ticket>),
+    /// A hub's or a host's word on a game, in its channel. Release 1 refuses it.
+    Advice(Topic, Blob),
+    /// Asks for the open games in order of id. The reply is [`Response::Lobby`], and is empty at
+    /// the end. Release 1 refuses it.
+    LobbyPage {
+        /// The last id of the page before.
+        after: Option<GameId>,
+        /// Whether a hub should add what its peered hubs have told it.
+        with_hearsay: bool,
+    },
 }
 
 /// The reply to a [`Request`].

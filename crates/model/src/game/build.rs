@@ -157,6 +157,7 @@ impl GameView {
         view.hosting = table.is_local(ledger.host());
         if let Some(clocks) = &mut view.clocks {
             (clocks.remaining_ms, clocks.running) = table.clocks(now);
+            clocks.low_ms = table.low_time();
         }
         view.contestable = table.contestable().is_some();
         view.proposals = table.proposals().into_iter().map(Into::into).collect();

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::chain::Chain;
 use super::spot::SpotId;
 use super::walk::{self, Walk};
-use super::{Ledger, names};
+use super::{Ledger, Mark, names};
 use crate::entry::{Body, Verified};
 use crate::{EntryId, PlayerKey, limits};
 
@@ -53,7 +53,7 @@ impl Ledger {
     }
 
     /// Whether an author is a watcher, and the watchers together have said all that is kept.
-    pub(crate) fn is_gallery_full(&self, author: PlayerKey) -> bool {
+    pub(crate) fn is_watcher_chat_full(&self, author: PlayerKey) -> bool {
         let by_watchers = self.chats.iter().filter(|entry| self.is_watcher(entry.author));
         self.is_watcher(author) && by_watchers.count() >= limits::CHATS
     }
@@ -68,22 +68,64 @@ impl Ledger {
 
     /// Drops what is over quota, and says how much that was.
     pub(super) fn evict_surplus(&mut self) -> usize {
-        if !self.may_have_surplus() {
-            return 0;
-        }
-        let kept = self.kept();
-        let evicted = self.ordered.len() - kept.len();
-        if evicted > 0 {
-            let mut rebuilt = Self::with_terms(self.terms.clone());
-            rebuilt.own = self.own.clone();
-            for entry in self.entries().filter(|entry| kept.contains(&entry.id())) {
-                let inserted = rebuilt.insert(entry);
-                debug_assert!(inserted.is_ok(), "all that a kept entry names is kept");
+        let before = self.ordered.len();
+        self.evict_chat();
+        if self.may_have_surplus() {
+            let kept = self.kept();
+            let surplus = self.entries().filter(|entry| !kept.contains(&entry.id()));
+            let surplus: Vec<_> = surplus.cloned().collect();
+            let is_outside_play =
+                |entry: &Verified| matches!(entry.body, Body::Join(_) | Body::Withdraw(_));
+            // Anyone can sign a join, so dropping one must not cost a replay of the game.
+            if surplus.iter().all(is_outside_play) {
+                surplus.iter().for_each(|entry| self.remove_outside_play(entry));
+            } else {
+                self.rebuild(|entry| kept.contains(&entry.id()));
             }
-            rebuilt.settle();
-            *self = rebuilt;
         }
-        evicted
+        before - self.ordered.len()
+    }
+
+    /// Makes the ledger afresh from the entries that `is_kept`, which hold all that they name.
+    pub(crate) fn rebuild(&mut self, is_kept: impl Fn(&Verified) -> bool) {
+        let mut rebuilt = Self::with_terms(self.terms.clone());
+        rebuilt.own = self.own.clone();
+        for entry in self.entries().filter(|entry| is_kept(entry)) {
+            let inserted = rebuilt.insert(entry);
+            debug_assert!(inserted.is_ok(), "all that a kept entry names is kept");
+        }
+        rebuilt.settle();
+        *self = rebuilt;
+    }
+
+    /// Nothing names chat, and the verdict does not rest on it, so it can simply go.
+    fn evict_chat(&mut self) {
+        if self.chats.len() <= limits::CHATS_PER_WATCHER {
+            return;
+        }
+        let (mut by_author, mut by_watchers) = (Tally::new(), Tally::new());
+        let mut surplus = Vec::new();
+        for (entry, _) in self.chat() {
+            let has_room = by_author.admit(entry.author, self.chat_quota(entry.author))
+                && (!self.is_watcher(entry.author) || by_watchers.admit((), limits::CHATS));
+            if !has_room && !self.own.contains(&entry.author) {
+                surplus.push(entry.clone());
+            }
+        }
+        surplus.iter().for_each(|entry| self.remove_outside_play(entry));
+        if !surplus.is_empty() {
+            self.chats.retain(|entry| self.places.contains_key(&entry.id()));
+        }
+    }
+
+    fn remove_outside_play(&mut self, entry: &Verified) {
+        let id = entry.id();
+        let Some(place) = self.places.remove(&id) else { return };
+        self.ordered.remove(&Mark { rank: place.rank, id });
+        // A withdrawal goes only with its join.
+        if self.joins.remove(&id).is_some() {
+            self.withdrawn.remove(&Some(id));
+        }
     }
 
     /// False for nearly every game, which then pays nothing for the quotas.
@@ -91,7 +133,6 @@ impl Ledger {
         let keys: BTreeSet<_> = self.joins.values().map(|player| player.key).collect();
         self.crowded
             || self.sittings.len() > 1
-            || self.chats.len() > limits::CHATS_PER_WATCHER
             || self.joins.len() > limits::JOINS_WITHOUT_PASS
             || self.joins.len() >= keys.len() + limits::JOINS_PER_KEY
             || self.play().is_some_and(|(chain, walk)| chain.spots.len() > walk.path.len())
@@ -109,7 +150,7 @@ impl Ledger {
             }
         }
         self.keep_joins(&mut roots);
-        self.keep_chat(&mut roots);
+        roots.extend(self.chats.iter().map(Verified::id));
         let own = self.entries().filter(|entry| self.own.contains(&entry.author));
         roots.extend(own.map(Verified::id));
 
@@ -141,17 +182,6 @@ impl Ledger {
                 && by_pass.admit(player.has_pass, room)
             {
                 kept.push(player.join);
-            }
-        }
-    }
-
-    fn keep_chat(&self, kept: &mut Vec<EntryId>) {
-        let (mut by_author, mut gallery) = (Tally::new(), Tally::new());
-        for (entry, _) in self.chat() {
-            if by_author.admit(entry.author, self.chat_quota(entry.author))
-                && (!self.is_watcher(entry.author) || gallery.admit((), limits::CHATS))
-            {
-                kept.push(entry.id());
             }
         }
     }

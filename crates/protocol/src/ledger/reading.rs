@@ -166,16 +166,23 @@ impl Ledger {
 
     /// The time that each seat has for its next move, by the times that the links declare.
     pub fn banks(&self) -> Vec<Millis> {
+        self.charged_banks(|_| Millis::ZERO)
+    }
+
+    /// The same, if each link took `charge` longer. What was taken back costs and earns nothing.
+    pub(crate) fn charged_banks(&self, charge: impl Fn(EntryId) -> Millis) -> Vec<Millis> {
         let Some(clock) = self.offer().clock else { return Vec::new() };
         let mut banks = vec![clock.initial(); self.setup().players().into()];
         let (Clock::Bank { .. }, Some((chain, walk))) = (clock, self.play()) else { return banks };
-        for spot in walk.path.iter().map(|&id| &chain[id]) {
+        let line: Vec<_> = chain.line(walk.end).collect();
+        for spot in line.into_iter().rev().map(|id| &chain[id]) {
             let Some(mover) = chain[spot.parent].to_move else { continue };
-            let bank = &mut banks[mover.index()];
-            *bank = match spot.via {
-                Via::Move(_) => clock.after_move(*bank, spot.spent),
-                _ => *bank - spot.spent,
-            };
+            let (bank, spent) = (&mut banks[mover.index()], spot.spent + charge(spot.head.entry));
+            match spot.via {
+                Via::Move(_) => *bank = clock.after_move(*bank, spent),
+                Via::Draw | Via::Pause => *bank = *bank - spent,
+                Via::Start | Via::Departure(_) | Via::Takeback(_) => {}
+            }
         }
         banks
     }

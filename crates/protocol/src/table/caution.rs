@@ -2,9 +2,10 @@
 
 use std::collections::BTreeSet;
 
+use super::withheld::Answered;
 use super::{Effect, Refused, Table};
-use crate::entry::Body;
-use crate::{Millis, PlayerKey};
+use crate::entry::{Body, Verified};
+use crate::{Millis, Now, PlayerKey};
 
 /// How long a daemon that has just started waits for peers to tell it what it signed before.
 const ASKING_TIME: Millis = Millis::seconds(3);
@@ -38,6 +39,98 @@ impl Table {
 
     /// Takes the player's word that nothing was signed elsewhere.
     pub fn trust(&mut self) {
+        self.release_withheld();
+        self.end_caution();
+    }
+
+    /// Says that this daemon's key is on another computer too.
+    #[doc(hidden)]
+    pub fn share_key(&mut self) {
+        self.is_key_shared = true;
+    }
+
+    /// Whether entries that were signed here wait for a peer's answer before they go out.
+    #[doc(hidden)]
+    pub fn is_withholding(&self) -> bool {
+        !self.notes.withheld.is_empty()
+    }
+
+    /// Lets out all that was withheld.
+    #[doc(hidden)]
+    pub fn release_withheld(&mut self) {
+        let withheld = std::mem::take(&mut self.notes.withheld);
+        let Some(channel) = self.channel.as_ref().filter(|_| !withheld.is_empty()) else { return };
+        self.effects.extend([Effect::Remember, Effect::Changed]);
+        for entry in self.ledger.entries().filter(|entry| withheld.contains(entry.id())) {
+            self.effects.push(Effect::Publish(channel.wrap_entry(entry)));
+        }
+        self.ask_soon(|_| true);
+    }
+
+    /// After a sleep, what peers said before is stale, and they are asked again before any signing.
+    #[doc(hidden)]
+    pub fn handle_wake(&mut self, now: Now) {
+        self.now = now;
+        if self.check_caution().is_ok() {
+            self.begin_caution();
+        }
+        self.ask_afresh();
+        self.advance();
+    }
+
+    pub(super) fn note_signed_elsewhere(&mut self) {
+        self.is_key_shared = true;
+        self.effects.push(Effect::SignedElsewhere);
+        if self.ledger.verdict().is_none_or(|verdict| verdict.to_move.is_some()) {
+            self.doubt();
+            self.ask_everyone_now();
+        }
+    }
+
+    pub(super) fn must_withhold(&self, entry: &Verified) -> bool {
+        let could_conflict = matches!(entry.body, Body::Link(_) | Body::Resign(_));
+        let is_at_risk = self.is_key_shared && could_conflict && self.channel.is_some();
+        // Whatever follows a withheld entry may name it.
+        self.is_withholding() || (is_at_risk && self.answered() == Answered::Nobody)
+    }
+
+    pub(super) fn review_withheld(&mut self) {
+        if self.is_withholding() {
+            let answered = self.answered();
+            if self.notes.withheld.is_cleared(answered, self.now.steady) {
+                self.release_withheld();
+            }
+        }
+    }
+
+    /// Any play by this daemon's keys that it lacks is at or past the head where it signed.
+    pub(super) fn drop_withheld_if_overtaken(&mut self, entries: &[Verified]) {
+        let overtakes = |entry: &Verified| {
+            matches!(entry.body, Body::Link(_) | Body::Resign(_))
+                && entry.game == Some(self.ledger.id())
+                && self.is_local(entry.author)
+                && !self.ledger.holds(entry.id())
+        };
+        if self.is_withholding() && entries.iter().any(overtakes) {
+            let withheld = std::mem::take(&mut self.notes.withheld);
+            self.ledger
+                .rebuild(|entry| !withheld.contains(entry.id()) || entry.body.head().is_none());
+            self.effects.extend([Effect::Rewrite, Effect::Remember, Effect::WithheldDropped]);
+        }
+    }
+
+    fn answered(&self) -> Answered {
+        let members = self.members();
+        let answered: Vec<_> = members.iter().filter(|&&key| self.has_heard_from(key)).collect();
+        let has_hub = answered.iter().any(|key| self.notes.hubs.contains(key));
+        match answered.len() {
+            count if has_hub || count == members.len() => Answered::Enough,
+            0 => Answered::Nobody,
+            _ => Answered::Some,
+        }
+    }
+
+    fn end_caution(&mut self) {
         self.caution = Caution::Clear;
         self.effects.push(Effect::Changed);
         if std::mem::take(&mut self.notes.doubtful) {
@@ -77,12 +170,13 @@ impl Table {
         let may_have_strangers =
             self.notes.doubtful && members.is_empty() && self.ledger.verdict().is_none();
         let is_done = (answered.is_superset(&members) && !may_have_strangers)
-            || match self.notes.doubtful {
-                true => is_overdue && !answered.is_empty(),
-                false => is_overdue || !answered.is_empty() || self.channel.is_none(),
+            || if self.notes.doubtful {
+                is_overdue && !answered.is_empty()
+            } else {
+                is_overdue || !answered.is_empty() || self.channel.is_none()
             };
         if is_done {
-            self.trust();
+            self.end_caution();
         } else if is_overdue {
             self.caution = Caution::Asking { deadline: None, answered: BTreeSet::new() };
             self.effects.push(Effect::Changed);

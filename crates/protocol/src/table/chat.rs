@@ -28,7 +28,7 @@ impl Table {
         };
         let ply = self.ledger.verdict().map_or(0, |verdict| verdict.ply);
         let body = Body::Chat(Box::new(Chat { ply, number, name, speech }));
-        if self.ledger.is_beyond_quota(key, &body) || self.ledger.is_gallery_full(key) {
+        if self.ledger.is_beyond_quota(key, &body) || self.ledger.is_watcher_chat_full(key) {
             return Err(Refused::ChatFull);
         }
         self.act(key, body)

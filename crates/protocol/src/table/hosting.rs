@@ -5,13 +5,22 @@ use serde::{Deserialize, Serialize};
 
 use super::{Effect, Refused, Table};
 use crate::entry::{Body, Seating, Start, Withdraw};
-use crate::{EntryId, Now, Player, PlayerKey, Status};
+use crate::sync::Advice;
+use crate::{EntryId, Millis, Now, Player, PlayerKey, Status};
 
 /// The host's decision to seat someone. The list of these keeps the order of arrival.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Admission {
     join: EntryId,
     seat: Option<Seat>,
+}
+
+/// The seats as the host last announced them, and when that was by its clock.
+#[derive(Debug)]
+pub(super) struct AnnouncedSeats {
+    epoch: u64,
+    steady: Millis,
+    joins: Vec<Option<EntryId>>,
 }
 
 /// A player, and the seat that they want or were given.
@@ -60,9 +69,75 @@ impl Table {
         self.act(self.me.key(), start)
     }
 
-    /// Before the start, who the host has admitted to each seat so far. Only the host knows.
+    /// Before the start, who the host has admitted to each seat so far. Others go by the host's
+    /// word, and without that by the seats that nobody can have been refused.
     pub fn seating_plan(&self) -> Vec<Option<&Player>> {
-        self.plan(&self.claims(), self.ledger.offer().players).unwrap_or_default()
+        let claims = match &self.announced_seats {
+            _ if self.is_host() => self.claims(),
+            Some(announced) => {
+                let applicant = |join| self.ledger.applicants().find(|it| it.join == join);
+                return announced.joins.iter().map(|join| join.and_then(applicant)).collect();
+            }
+            None => self.sure_claims(),
+        };
+        self.plan(&claims, self.ledger.offer().players).unwrap_or_default()
+    }
+
+    /// As the host, tells those who wait which seats are taken.
+    pub(super) fn announce_seats(&mut self) {
+        if self.check_hosting().is_err() {
+            return;
+        }
+        let joins: Vec<_> = self.seating_plan().iter().map(|it| Some((*it)?.join)).collect();
+        let is_new = self.announced_seats.as_ref().is_none_or(|last| last.joins != joins);
+        let Now { epoch, steady, .. } = self.now;
+        let mut untold = Vec::new();
+        for (&key, peer) in &mut self.peers {
+            if (is_new || !peer.knows_seats) && !self.notes.hubs.contains(&key) {
+                peer.knows_seats = true;
+                untold.push(key);
+            }
+        }
+        for key in untold {
+            self.advise(key, Advice::Seats { epoch, steady, joins: joins.clone() });
+        }
+        self.announced_seats = Some(AnnouncedSeats { epoch, steady, joins });
+    }
+
+    pub(super) fn take_seats(&mut self, epoch: u64, steady: Millis, joins: Vec<Option<EntryId>>) {
+        let last = self.announced_seats.as_ref();
+        let is_overtaken = last.is_some_and(|last| last.epoch == epoch && last.steady > steady);
+        if is_overtaken || joins.len() != usize::from(self.ledger.offer().players) {
+            return;
+        }
+        if last.is_none_or(|last| last.joins != joins) {
+            self.effects.push(Effect::Changed);
+        }
+        self.announced_seats = Some(AnnouncedSeats { epoch, steady, joins });
+    }
+
+    /// Whether this daemon asked for a seat, and has none and is not waiting for one.
+    #[doc(hidden)]
+    pub fn is_left_out(&self) -> bool {
+        let is_local = |player: &Player| self.is_local(player.key);
+        let has_hope = match self.ledger.start() {
+            Some(_) => self.ledger.sittings().any(|it| it.seated().any(|(_, it)| is_local(it))),
+            None => self.ledger.applicants().any(is_local),
+        };
+        !self.is_host() && !has_hope && self.ledger.joins().any(is_local)
+    }
+
+    /// The host's own players, kept seats and, with no waiting room, seats that were asked for.
+    fn sure_claims(&self) -> Vec<Claim<'_>> {
+        let (host, offer) = (self.ledger.host(), self.ledger.offer());
+        let is_sure = |player: &&Player| {
+            let has_wish = player.has_pass && player.wish.is_some() && !offer.waiting_room;
+            player.daemon == host || self.kept_seat(player.key).is_some() || has_wish
+        };
+        let sure = self.ledger.applicants().filter(is_sure);
+        let mut claims: Vec<_> = sure.map(|player| (player, player.wish)).collect();
+        claims.sort_by_key(|(player, _)| player.key != host);
+        claims
     }
 
     pub(super) fn admit_ticket_holders(&mut self) {

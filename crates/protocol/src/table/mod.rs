@@ -4,17 +4,21 @@
 //! The daemon and the simulator drive this same code.
 
 mod caution;
+mod charges;
 mod chat;
 mod delivery;
 mod duties;
 mod hosting;
 mod joining;
 mod locals;
+mod page;
 mod peers;
 mod play;
 mod proposals;
 mod refused;
+mod timer;
 mod timing;
+mod withheld;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -22,20 +26,22 @@ use benben_rules::Seat;
 use serde::{Deserialize, Serialize};
 
 use caution::Caution;
+use charges::Charges;
 pub use delivery::Delivery;
-use hosting::Admission;
+use hosting::{Admission, AnnouncedSeats};
 pub use joining::Applicant;
 use peers::Peer;
 pub use peers::Relay;
 pub use play::Move;
 pub use proposals::{Pending, Wish};
 pub use refused::Refused;
-use timing::Timer;
+use timer::Timer;
+use withheld::Withheld;
 
 use crate::entry::{Body, EntryError, Head, Offer, Secret, Verified};
 use crate::ledger::Extension;
 use crate::{
-    Access, Channel, Identity, Invalid, Ledger, Millis, Now, OfferError, PlayerKey, limits,
+    Access, Channel, Identity, Invalid, Ledger, Millis, Now, OfferError, PlayerKey, Uptime, limits,
 };
 
 /// What the driver must do. Everything to be stored must be durable before any later effect, or
@@ -59,6 +65,15 @@ pub enum Effect {
     TimeLow(Seat),
     /// What a client would show has changed.
     Changed,
+    /// Send these bytes to a peer, for its [`Table::handle_advice`]. Nothing rests on their arrival.
+    #[doc(hidden)]
+    Advise(PlayerKey, Vec<u8>),
+    /// This daemon's key has signed in this game on another computer.
+    #[doc(hidden)]
+    SignedElsewhere,
+    /// What was withheld here has been dropped, since that computer had moved first.
+    #[doc(hidden)]
+    WithheldDropped,
 }
 
 /// What a peer did wrong.
@@ -88,8 +103,12 @@ pub struct Notes {
     pub doubtful: bool,
     admitted: Vec<Admission>,
     timer: Option<Timer>,
-    /// Time that a seat was seen to take and did not declare.
+    #[serde(skip_serializing_if = "Charges::is_empty")]
+    charges: Charges,
+    /// The charges that release 1 made, which it kept by seat.
     undeclared: BTreeMap<Seat, Millis>,
+    #[serde(skip_serializing_if = "Withheld::is_empty")]
+    withheld: Withheld,
     held_by_hub: Option<Head>,
 }
 
@@ -100,7 +119,7 @@ impl Notes {
     }
 }
 
-/// The store is rewritten once this many of its entries have been evicted.
+/// The store is rewritten once this many entries have been evicted, and as many as are held.
 const REWRITE_AFTER_EVICTIONS: usize = 256;
 
 /// One daemon's part in one game.
@@ -118,6 +137,10 @@ pub struct Table {
     orphans: Vec<Verified>,
     evictions: usize,
     caution: Caution,
+    /// Whether this daemon's key is known to be on another computer too.
+    is_key_shared: bool,
+    announced_seats: Option<AnnouncedSeats>,
+    uptime: Option<Uptime>,
     effects: Vec<Effect>,
     now: Now,
 }
@@ -171,6 +194,9 @@ impl Table {
             orphans: Vec::new(),
             evictions: 0,
             caution: Caution::Clear,
+            is_key_shared: false,
+            announced_seats: None,
+            uptime: None,
             effects: Vec::new(),
             now,
         };
@@ -214,7 +240,7 @@ impl Table {
     /// Adds the entries of a record, and says how many were new.
     pub fn import(&mut self, now: Now, entries: Vec<Verified>) -> usize {
         self.now = now;
-        let added = self.add(entries).added.len();
+        let added = self.receive(entries).added.len();
         if added > 0 {
             self.ask_soon(|_| true);
         }
@@ -230,15 +256,31 @@ impl Table {
 
     /// When [`Self::handle_time`] next has something to do, by the steady clock.
     pub fn next_wake(&self) -> Option<Millis> {
-        [self.next_question(), self.caution.deadline(), self.next_alarm()]
-            .into_iter()
-            .flatten()
-            .min()
+        [
+            self.next_question(),
+            self.caution.deadline(),
+            self.notes.withheld.deadline(),
+            self.next_alarm(),
+        ]
+        .into_iter()
+        .flatten()
+        .min()
     }
 
     /// Hands over what is to be done, in order.
     pub fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
+    }
+
+    /// Takes in entries that were not signed here. Any by this daemon's own keys show that another
+    /// computer signs with them, and may have signed more.
+    fn receive(&mut self, entries: Vec<Verified>) -> Extension {
+        self.drop_withheld_if_overtaken(&entries);
+        let report = self.add(entries);
+        if report.added.iter().any(|entry| self.is_local(entry.author)) {
+            self.note_signed_elsewhere();
+        }
+        report
     }
 
     /// The only way in for entries, whoever signed them.
@@ -254,7 +296,7 @@ impl Table {
         }
         self.effects.extend(report.added.iter().cloned().map(Effect::Store));
         self.evictions += report.evicted;
-        if self.evictions >= REWRITE_AFTER_EVICTIONS {
+        if self.evictions >= REWRITE_AFTER_EVICTIONS.max(self.ledger.entries().len()) {
             self.evictions = 0;
             self.effects.push(Effect::Rewrite);
         }
@@ -278,7 +320,10 @@ impl Table {
         if !report.added.contains(&entry) {
             return Err(Refused::AlreadyDone);
         }
-        if let Some(channel) = &self.channel {
+        if self.must_withhold(&entry) {
+            self.notes.withheld.add(entry.id());
+            self.effects.push(Effect::Remember);
+        } else if let Some(channel) = &self.channel {
             self.effects.push(Effect::Publish(channel.wrap_entry(&entry)));
         }
         self.ask_soon(|_| true);
@@ -294,6 +339,7 @@ impl Table {
 
     fn advance(&mut self) {
         self.review_caution();
+        self.review_withheld();
         self.follow_head();
         self.watch_local_clock();
         if self.check_caution().is_ok() {
@@ -304,6 +350,7 @@ impl Table {
                 }
             }
         }
+        self.announce_seats();
         self.ask_due_peers();
     }
 }

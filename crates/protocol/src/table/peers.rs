@@ -2,10 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use super::page::PageSize;
 use super::{Effect, Offence, Table};
-use crate::entry::{Keys, Signed, Verified};
+use crate::entry::{EntryError, Keys, Signed, Verified};
 use crate::ledger::Mark;
-use crate::sync::{self, Answer, Message, Question};
+use crate::sync::{self, Advice, Answer, Message, Question};
 use crate::{Millis, Now, PlayerKey, limits};
 
 /// Gossip usually lands within this time. A question after it is the receipt, or the repair.
@@ -14,6 +15,10 @@ const AT_ONCE: Millis = Millis(3);
 const RECHECKS: u32 = 4;
 const REVISIT: Millis = Millis::seconds(60);
 const FIRST_RETRY: Millis = Millis(250);
+/// Keys are free, so a connection answers for the evictions that it causes. An honest player passes
+/// on some of another's flood before its own quotas fill, and so is allowed more than they hold.
+const WATCHER_EVICTIONS: usize = 64;
+const PLAYER_EVICTIONS: usize = 4 * limits::CHATS;
 
 /// What to do with a gossiped message.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,10 +43,23 @@ pub(super) struct Peer {
     rechecks: u32,
     /// Whether the last comparison found that the peer lacks nothing.
     pub(super) in_step: bool,
-    has_answered: bool,
+    /// A hub's count of gaps when this peer last gave all that it holds.
+    answered_after: Option<u64>,
+    page: PageSize,
+    evictions: usize,
+    /// Whether it has been told the seats as they now are.
+    pub(super) knows_seats: bool,
 }
 
 impl Peer {
+    fn has_answered(&self) -> bool {
+        self.answered_after.is_some()
+    }
+
+    pub(super) fn has_answered_since(&self, gaps: u64) -> bool {
+        self.answered_after == Some(gaps)
+    }
+
     fn ask_by(&mut self, time: Millis) {
         self.due = Some(self.due.map_or(time, |due| due.min(time)));
         self.is_echo = false;
@@ -73,7 +91,13 @@ impl Table {
 
     /// Whether all that a peer held has been fetched at least once.
     pub fn has_caught_up(&self) -> bool {
-        self.peers.values().any(|peer| peer.has_answered)
+        self.peers.values().any(Peer::has_answered)
+    }
+
+    /// Whether all that this peer held has been fetched since it connected.
+    #[doc(hidden)]
+    pub fn has_heard_from(&self, peer: PlayerKey) -> bool {
+        self.peers.get(&peer).is_some_and(Peer::has_answered)
     }
 
     /// A daemon that may hold this game can now be asked.
@@ -95,6 +119,7 @@ impl Table {
     /// A daemon can no longer be asked.
     pub fn handle_disconnected(&mut self, peer: PlayerKey) {
         if self.peers.remove(&peer).is_some() {
+            self.time_disconnection(peer);
             self.effects.push(Effect::Changed);
         }
     }
@@ -102,25 +127,28 @@ impl Table {
     /// Takes in a message from the game's topic.
     pub fn handle_gossip(&mut self, now: Now, from: PlayerKey, bytes: &[u8]) -> Relay {
         self.now = now;
-        let Some(Ok(signed)) = self.channel.as_ref().map(|channel| channel.unwrap_entry(bytes))
-        else {
-            return self.blame(from, Offence::Garbled);
+        let signed = match self.channel.as_ref().map(|channel| channel.unwrap_entry(bytes)) {
+            Some(Ok(Some(signed))) => signed,
+            Some(Ok(None)) => return Relay::Ignore,
+            _ => return self.blame(from, Offence::Garbled),
         };
         let id = signed.id();
         if self.ledger.holds(id) {
             return Relay::Ignore;
         }
-        let relay =
-            match signed.verify().map_err(Offence::from).and_then(|entry| self.take(vec![entry])) {
-                Err(offence) => self.blame(from, offence),
-                Ok(()) if self.ledger.holds(id) => Relay::Forward,
-                Ok(()) => {
-                    if let Some(peer) = self.meet(from) {
-                        peer.ask_by(now.steady);
-                    }
-                    Relay::Ignore
+        let verified = signed.verify().map_err(Offence::from);
+        let relay = match verified.and_then(|entry| self.take(from, vec![entry])) {
+            Err(offence) => self.blame(from, offence),
+            // What pushes another entry out may be a flood, which is not helped on its way.
+            Ok(evicted) if evicted > 0 => Relay::Ignore,
+            Ok(_) if self.ledger.holds(id) => Relay::Forward,
+            Ok(_) => {
+                if let Some(peer) = self.meet(from) {
+                    peer.ask_by(now.steady);
                 }
-            };
+                Relay::Ignore
+            }
+        };
         self.advance();
         relay
     }
@@ -131,10 +159,20 @@ impl Table {
         let Ok(Message::Question(question)) = self.channel.as_ref()?.unwrap(from, bytes) else {
             return None;
         };
-        let answer = Answer { timing: self.timing(), ..sync::answer(&self.ledger, &question) };
-        let is_wary = self.check_caution().is_err();
-        if let Some(peer) = self.meet(from) {
-            if (answer.differs && !question.is_echo) || (is_wary && !peer.has_answered) {
+        let page_bytes = match self.meet(from) {
+            Some(peer) => peer.page.next(question.after, now.steady),
+            None => PageSize::default().next(None, now.steady),
+        };
+        self.time_question(from, question.head);
+        let withheld = &self.notes.withheld;
+        let mut answer =
+            sync::answer(&self.ledger, &question, page_bytes, |id| !withheld.contains(id));
+        answer.timing = self.timing(from);
+        let is_wary = self.check_caution().is_err() || self.is_withholding();
+        if let Some(peer) = self.peers.get_mut(&from) {
+            peer.page.note_sent(answer.more, now.steady);
+            peer.knows_seats = false;
+            if (answer.differs && !question.is_echo) || (is_wary && !peer.has_answered()) {
                 let is_only_reason = peer.due.is_none_or(|due| due > now.steady + SOON);
                 peer.ask_by(now.steady);
                 peer.is_echo = is_only_reason;
@@ -145,6 +183,33 @@ impl Table {
         }
         self.advance();
         Some(self.channel.as_ref()?.wrap(self.me.key(), &Message::Answer(answer)))
+    }
+
+    /// Takes in a peer's [`Effect::Advise`], and says whether it could be read.
+    #[doc(hidden)]
+    pub fn handle_advice(&mut self, now: Now, from: PlayerKey, bytes: &[u8]) -> bool {
+        self.now = now;
+        let message = self.channel.as_ref().map(|channel| channel.unwrap(from, bytes));
+        let Some(Ok(Message::Advice(advice))) = message else { return false };
+        match advice {
+            // A hub goes by its own count alone.
+            Advice::Charges(charges) if self.notes.hubs.contains(&from) && !self.is_hub() => {
+                self.take_charges(charges);
+            }
+            Advice::Seats { epoch, steady, joins } if from == self.ledger.host() => {
+                self.take_seats(epoch, steady, joins);
+            }
+            _ => {}
+        }
+        self.advance();
+        true
+    }
+
+    pub(super) fn advise(&mut self, peer: PlayerKey, advice: Advice) {
+        if let Some(channel) = &self.channel {
+            let bytes = channel.wrap(self.me.key(), &Message::Advice(advice));
+            self.effects.push(Effect::Advise(peer, bytes));
+        }
     }
 
     /// Takes in the answer to an [`Effect::Ask`], or `None` if it failed.
@@ -173,20 +238,22 @@ impl Table {
         let mut keys = Keys::default();
         let mut entries = Vec::new();
         for bytes in &answer.entries {
-            let signed = Signed::from_bytes(&bytes.0)?;
+            let signed = match Signed::from_bytes(&bytes.0) {
+                // A later release may have kinds of entry that this one lacks.
+                Err(EntryError::Malformed(_)) => continue,
+                decoded => decoded?,
+            };
             if !self.ledger.holds(signed.id()) {
                 entries.push(signed.verify_with(&mut keys)?);
             }
         }
-        self.take(entries)?;
+        self.take(from, entries)?;
         if answer.more.is_none() {
             self.note_answer(from);
             self.note_receipt(from, answer.head);
-            if let Some(timing) = answer.timing {
-                self.note_timing(from, asked, timing);
-            }
+            self.time_answer(from, asked, answer.timing);
         }
-        let is_hub = self.notes.hubs.contains(&self.me.key());
+        let (is_hub, gaps) = (self.is_hub(), self.uptime().gaps);
         let revisit = self.poll_interval(from).map(|poll| poll.min(REVISIT));
         let revisit = revisit.or((!is_hub).then_some(REVISIT));
         let Some(peer) = self.peers.get_mut(&from) else { return Ok(()) };
@@ -202,25 +269,28 @@ impl Table {
             }
             None => revisit,
         };
-        let was = (peer.in_step, peer.has_answered);
+        let had_answered = peer.has_answered();
         peer.in_step = !answer.differs && peer.due.is_none();
-        peer.has_answered |= answer.more.is_none();
+        if answer.more.is_none() {
+            peer.answered_after = Some(gaps);
+        }
         (peer.resume, peer.failures) = (answer.more, 0);
         if let Some(pause) = pause {
             peer.ask_by(self.now.steady + pause);
         }
-        if was.1 != peer.has_answered {
+        if had_answered != peer.has_answered() {
             self.effects.push(Effect::Changed);
         }
         Ok(())
     }
 
-    /// An invalid orphan is its author's fault, and not that of whoever sent its parent.
-    fn take(&mut self, entries: Vec<Verified>) -> Result<(), Offence> {
+    /// Adds a peer's entries, and says how many that evicted.
+    fn take(&mut self, from: PlayerKey, entries: Vec<Verified>) -> Result<usize, Offence> {
         if entries.is_empty() {
-            return Ok(());
+            return Ok(0);
         }
-        let report = self.add(entries.clone());
+        let report = self.receive(entries.clone());
+        // An invalid orphan is its author's fault, and not that of whoever sent its parent.
         for (entry, fault) in report.invalid {
             if entries.contains(&entry) {
                 return Err(fault.into());
@@ -232,8 +302,18 @@ impl Table {
                 dropped.filter(|entry| self.is_flood(entry)).map(|entry| entry.author).collect();
             self.effects
                 .extend(authors.into_iter().map(|author| Effect::Blame(author, Offence::Flood)));
+            self.charge_evictions(from, report.evicted.min(entries.len()))?;
         }
-        Ok(())
+        Ok(report.evicted)
+    }
+
+    fn charge_evictions(&mut self, from: PlayerKey, count: usize) -> Result<(), Offence> {
+        let allowed =
+            if self.members().contains(&from) { PLAYER_EVICTIONS } else { WATCHER_EVICTIONS };
+        // A game with no room for this peer has no patience for it either.
+        let peer = self.meet(from).ok_or(Offence::Flood)?;
+        peer.evictions += count;
+        if peer.evictions > allowed { Err(Offence::Flood) } else { Ok(()) }
     }
 
     /// An honest author's entry can be dropped too: others may have filled the waiting room, or
@@ -265,6 +345,19 @@ impl Table {
             (peer.in_step, peer.rechecks) = (false, 0);
             peer.ask_by(self.now.steady + SOON);
         }
+    }
+
+    pub(super) fn ask_everyone_now(&mut self) {
+        self.peers.values_mut().for_each(|peer| peer.ask_by(self.now.steady));
+    }
+
+    /// Forgets every answer so far.
+    pub(super) fn ask_afresh(&mut self) {
+        for peer in self.peers.values_mut() {
+            peer.answered_after = None;
+            peer.in_step = false;
+        }
+        self.ask_everyone_now();
     }
 
     pub(super) fn next_question(&self) -> Option<Millis> {

@@ -40,9 +40,9 @@ pub enum Refused {
     #[error("still asking the other players what they hold; try again in a moment")]
     Asking,
     #[error(
-        "this home was restored or copied, and no other player can be reached to check for moves \
-         that it lacks; wait for one, or run `benben trust` if you have not moved since the copy \
-         was made"
+        "this home was restored, copied or damaged, or its key is in use on another computer, and \
+         no other player can be reached to check for moves that it lacks; wait for one, or run \
+         `benben trust` if you are sure that you have made no other move"
     )]
     Doubtful,
     #[error("only the host can do that")]
