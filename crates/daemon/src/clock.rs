@@ -2,9 +2,14 @@
 
 use std::time::SystemTime;
 
+use benben_node::{Archive, Change, Keyspace};
 use benben_platform::clock::{self, boot_id};
 use benben_protocol::{Millis, Now};
 use serde::{Deserialize, Serialize};
+
+use crate::disk::Disk;
+
+const SETTING: &[u8] = b"epoch";
 
 /// One run of the steady clock. It lasts through restarts of the daemon, until the next boot.
 ///
@@ -18,8 +23,21 @@ pub(crate) struct Epoch {
 }
 
 impl Epoch {
+    /// A disk that cannot be read or written costs only certainty: the next start is a new epoch.
+    pub(crate) fn of(disk: &mut Disk) -> Self {
+        let bytes = disk.get(Keyspace::Settings, SETTING).unwrap_or_default();
+        let stored = bytes.and_then(|bytes| serde_json::from_slice(&bytes).ok());
+        let epoch = Self::resume(stored.clone());
+        if stored.as_ref() != Some(&epoch)
+            && let Ok(bytes) = serde_json::to_vec(&epoch)
+        {
+            let _ = disk.write(&[Change::Put(Keyspace::Settings, SETTING.to_vec(), bytes)]);
+        }
+        epoch
+    }
+
     /// Goes on with the epoch that was stored, if it belongs to this boot.
-    pub(crate) fn resume(stored: Option<Self>) -> Self {
+    fn resume(stored: Option<Self>) -> Self {
         let (boot, origin) = (boot_id(), uptime());
         let is_running = |old: &Self| boot.is_some() && old.boot == boot && old.origin <= origin;
         let number = getrandom::u64().unwrap_or(wall().0);

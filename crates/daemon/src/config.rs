@@ -41,12 +41,14 @@ impl Default for Notify {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Quotas {
     pub(crate) max_games: usize,
     pub(crate) max_games_per_peer: usize,
+    pub(crate) max_bytes: u64,
     pub(crate) keep_days: u32,
+    pub(crate) allow: Vec<PlayerKey>,
     /// libp2p panics on a longer time than 32 bits can hold.
     pub(crate) relay_seconds: NonZeroU32,
     pub(crate) relay_bytes: NonZeroU64,
@@ -57,7 +59,9 @@ impl Default for Quotas {
         Self {
             max_games: 10_000,
             max_games_per_peer: 200,
+            max_bytes: 2 << 30,
             keep_days: 90,
+            allow: Vec::new(),
             relay_seconds: NonZeroU32::new(3600).unwrap_or(NonZeroU32::MAX),
             relay_bytes: NonZeroU64::new(16 << 20).unwrap_or(NonZeroU64::MAX),
         }

@@ -1,19 +1,24 @@
 //! The control socket: one JSON value on each line, for the home's owner alone.
 
 use std::io;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use benben_api::call::{self, Call, Greeting, MAX_LINE_BYTES, Request, Response};
+use benben_api::call::{self, Call, Greeting, MAX_LINE_BYTES, Request};
 use benben_api::{Code, Event, Failure, HomeLock, VERSION};
+use benben_model::Reply;
+use benben_node::ClientId;
 use benben_platform::process::kill_command;
 use benben_platform::socket::{Accepted, Address, Listener};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::sync::{Semaphore, mpsc, oneshot};
+use tokio::task::spawn_blocking;
 use tokio::time::{MissedTickBehavior, sleep, timeout};
 
-use crate::engine::{Inbox, Input};
+use crate::clients::{Sink, line, reply_line};
+use crate::inbox::{Inbox, Message};
 
 const MAX_CLIENTS: usize = 256;
 /// A listener that falls this far behind is cut off. It can connect again for a fresh state.
@@ -22,19 +27,12 @@ const KEEP_ALIVE: Duration = Duration::from_secs(10);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 /// How often to look whether the lock and the socket are still in the home.
 const CHECK_INTERVAL: Duration = Duration::from_secs(2);
-/// How often the engine is asked for a sign of life while a client waits on it.
+/// How often the node is asked for a sign of life while a client waits on it.
 const ASK_INTERVAL: Duration = Duration::from_secs(5);
-/// An engine that takes no input for this long is stuck, as on a disk that has gone away.
+/// A node that takes no input for this long is stuck, as on a disk that has gone away.
 const STUCK_AFTER: Duration = Duration::from_secs(20);
-
-/// A value as it goes over the socket.
-pub(crate) fn line(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_default() + "\n"
-}
-
-pub(crate) fn failure_line(failure: Failure) -> String {
-    line(&Response::<()>::Error(failure))
-}
+/// A longer line is parsed on another thread, since this one carries the moves.
+const LONG_LINE_BYTES: usize = 64 * 1024;
 
 /// Accepts clients, and keeps the socket where they look for it. Dropping it removes the socket.
 pub(crate) struct Server {
@@ -64,7 +62,7 @@ impl Server {
                 },
                 _ = checks.tick() => if let Err(error) = self.keep_in_place() {
                     tracing::warn!("stopping, since no command can reach this daemon: {error}");
-                    return self.inbox.send(Input::Stop);
+                    return self.inbox.send(Message::Stop);
                 },
             }
         }
@@ -116,7 +114,12 @@ impl Client {
                 _ if bytes.trim_ascii().is_empty() => continue,
                 _ => {}
             }
-            match parse(&bytes) {
+            let parsed = if bytes.len() > LONG_LINE_BYTES {
+                spawn_blocking(move || parse(&bytes)).await?
+            } else {
+                parse(&bytes)
+            };
+            match parsed {
                 Err(failure) => self.refuse(failure).await?,
                 Ok(Call::Events(call)) => return self.stream_events(call).await,
                 Ok(call) => self.relay(call).await?,
@@ -126,23 +129,31 @@ impl Client {
 
     async fn relay(&mut self, call: Call) -> io::Result<()> {
         let is_stop = matches!(call, Call::Stop(_));
-        // These two may keep the engine busy for as long as they take.
-        let is_long_work = matches!(call, Call::Check(_) | Call::Import(_));
-        let reply = tokio::select! {
-            reply = ask(&self.inbox, call) => reply.map_err(io::Error::other)?,
-            stuck = until_stuck(&self.inbox), if !is_long_work => failure_line(stuck),
+        // Other calls are still answered to a script that closes its end once it has written.
+        let ends_with_client = matches!(call, Call::Enter(_));
+        let (sender, reply) = oneshot::channel();
+        let _pending = Pending::send(&self.inbox, call, Sink::Reply(sender), ends_with_client);
+        let result = tokio::select! {
+            reply = reply => reply.map_err(io::Error::other)?,
+            stuck = until_stuck(&self.inbox) => Err(stuck),
+            () = until_closed(&mut self.stream), if ends_with_client => return Ok(()),
         };
-        let written = self.write(&reply).await;
+        let text = if matches!(result, Ok(Reply::Games(_) | Reply::OpenGames(_) | Reply::Text(_))) {
+            spawn_blocking(|| reply_line(result)).await?
+        } else {
+            reply_line(result)
+        };
+        let written = self.write(&text).await;
         // Only now, so that the reply is out before the process ends.
         if is_stop {
-            self.inbox.send(Input::Stop);
+            self.inbox.send(Message::Stop);
         }
         written
     }
 
     async fn stream_events(mut self, call: call::Events) -> io::Result<()> {
         let (sender, mut lines) = mpsc::channel(MAX_UNREAD_EVENTS);
-        self.inbox.send(Input::Listen(call, sender));
+        let _pending = Pending::send(&self.inbox, call.into(), Sink::Events(sender), true);
         let inbox = self.inbox.clone();
         let mut stuck = std::pin::pin!(until_stuck(&inbox));
         let mut has_replied = false;
@@ -165,7 +176,7 @@ impl Client {
     }
 
     async fn refuse(&mut self, failure: Failure) -> io::Result<()> {
-        self.write(&failure_line(failure)).await
+        self.write(&reply_line(Err(failure))).await
     }
 
     async fn write(&mut self, text: &str) -> io::Result<()> {
@@ -173,17 +184,39 @@ impl Client {
     }
 }
 
-fn ask(inbox: &Inbox, call: Call) -> oneshot::Receiver<String> {
-    let (sender, reply) = oneshot::channel();
-    inbox.send(Input::Call(Box::new(call), sender));
-    reply
+/// A call that the node has. Dropping it can tell the node that its client has gone.
+struct Pending(Option<(Inbox, ClientId)>);
+
+impl Pending {
+    fn send(inbox: &Inbox, call: Call, sink: Sink, tells_of_end: bool) -> Self {
+        static CALLS: AtomicU64 = AtomicU64::new(0);
+        let client = ClientId(CALLS.fetch_add(1, Ordering::Relaxed));
+        inbox.send(Message::Call(client, Box::new(call), sink));
+        Self(tells_of_end.then(|| (inbox.clone(), client)))
+    }
 }
 
-/// A call that waits for a peer leaves the engine free, so it still answers a quick one.
+impl Drop for Pending {
+    fn drop(&mut self) {
+        if let Some((inbox, client)) = &self.0 {
+            inbox.send(Message::ClientGone(*client));
+        }
+    }
+}
+
+async fn until_closed(stream: &mut BufReader<Accepted>) {
+    // The next call may have come already, and is left for later.
+    if stream.fill_buf().await.is_ok_and(|next| !next.is_empty()) {
+        std::future::pending().await
+    }
+}
+
+/// A call that waits for a peer leaves the node free, so it still answers a quick one.
 async fn until_stuck(inbox: &Inbox) -> Failure {
     loop {
         sleep(ASK_INTERVAL).await;
-        let mut status = ask(inbox, call::Status {}.into());
+        let (sender, mut status) = oneshot::channel();
+        Pending::send(inbox, call::Status {}.into(), Sink::Reply(sender), false);
         // The second wait is for a process that was suspended through the first.
         if timeout(STUCK_AFTER / 2, &mut status).await.is_err()
             && timeout(STUCK_AFTER / 2, &mut status).await.is_err()

@@ -1,19 +1,23 @@
-//! The daemon: it carries out what the protocol decides.
+//! The daemon: it drives the node with a disk, a network and a socket.
 //!
-//! One thread, the engine, owns the games and the store, and takes one input at a time. The network,
-//! the control socket, notifications and metrics are tokio tasks, and each bot thinks on a thread
-//! of its own, so a write to disk or a search never holds up a connection.
+//! One thread owns the node and the store, and takes one input at a time. The network, the control
+//! socket, notifications and metrics are tokio tasks, and long work has threads of its own, so
+//! neither a write to disk nor a search holds up a connection.
 
+mod clients;
 mod clock;
 mod config;
 mod control;
-mod engine;
+mod disk;
+mod driver;
+mod inbox;
 mod logging;
 mod metrics;
 mod notify;
 mod process;
-mod shelves;
-mod thinking;
+mod swarm;
+mod upkeep;
+mod workers;
 
 pub use config::Config;
 pub use process::{Options, run};

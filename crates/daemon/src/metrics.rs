@@ -5,6 +5,7 @@ use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use benben_node::{Change, Stats};
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::gauge::Gauge;
@@ -13,19 +14,34 @@ use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
 use tokio::net::{TcpListener, TcpStream};
 
 const MAX_REQUEST_BYTES: u64 = 8 * 1024;
-const PATIENCE: Duration = Duration::from_secs(5);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(5);
 
 /// A clone shares its values.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Metrics {
-    pub(crate) live_games: Gauge,
-    pub(crate) peers: Gauge,
-    pub(crate) entries_stored: Counter,
-    pub(crate) failed_writes: Counter,
-    pub(crate) peers_dropped: Counter,
+    live_games: Gauge,
+    peers: Gauge,
+    entries_stored: Counter,
+    failed_writes: Counter,
+    peers_dropped: Counter,
 }
 
 impl Metrics {
+    pub(crate) fn follow(&self, stats: Stats) {
+        self.live_games.set(stats.games as i64);
+        self.peers.set(stats.peers as i64);
+        self.peers_dropped.inc_by(stats.peers_dropped - self.peers_dropped.get());
+    }
+
+    pub(crate) fn count_write(&self, changes: &[Change], is_durable: bool) {
+        if is_durable {
+            let entries = changes.iter().filter(|change| matches!(change, Change::AddEntry(_)));
+            self.entries_stored.inc_by(entries.count() as u64);
+        } else {
+            self.failed_writes.inc();
+        }
+    }
+
     pub(crate) async fn serve(self, address: SocketAddr) -> io::Result<()> {
         let listener = TcpListener::bind(address).await?;
         tracing::info!("metrics are at http://{}/metrics", listener.local_addr()?);
@@ -35,11 +51,11 @@ impl Metrics {
                 match listener.accept().await {
                     Ok((stream, _)) => {
                         tokio::spawn(tokio::time::timeout(
-                            PATIENCE,
+                            REQUEST_TIMEOUT,
                             answer(stream, registry.clone()),
                         ));
                     }
-                    Err(_) => tokio::time::sleep(PATIENCE).await,
+                    Err(_) => tokio::time::sleep(REQUEST_TIMEOUT).await,
                 }
             }
         });

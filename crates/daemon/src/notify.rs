@@ -6,10 +6,9 @@ use std::process::Command;
 use std::sync::Arc;
 use std::time::Duration;
 
+use benben_node::Notification;
 use benben_platform::path::expand_tilde;
 use benben_platform::{desktop, process};
-use benben_protocol::GameId;
-use serde::Serialize;
 use tokio::runtime::Handle;
 use tokio::sync::Semaphore;
 
@@ -19,14 +18,6 @@ const MAX_RUNNING: usize = 64;
 /// Room for each of a player's games to wait on them several times over.
 const MAX_UNFINISHED: usize = 8192;
 const LONGEST_RUN: Duration = Duration::from_secs(30);
-
-#[derive(Debug, Serialize)]
-pub(crate) struct Notification {
-    /// `turn`, `answer`, `time`, `knock` or `challenge`.
-    pub(crate) event: &'static str,
-    pub(crate) id: GameId,
-    pub(crate) message: String,
-}
 
 /// The desktop and the command have a queue each, so that a slow one never holds up the other.
 #[derive(Debug)]
@@ -51,13 +42,14 @@ impl Notifier {
         self.has_desktop || !self.command.is_empty()
     }
 
-    pub(crate) fn show_on_desktop(&self, message: &str) {
-        if self.has_desktop {
-            self.desktop_queue.push(desktop::notify(message.to_owned()));
+    pub(crate) fn notify(&self, notification: &Notification) {
+        if self.has_desktop && notification.is_for_desktop {
+            self.desktop_queue.push(desktop::notify(notification.message.clone()));
         }
+        self.run_command(notification);
     }
 
-    pub(crate) fn run_command(&self, notification: &Notification) {
+    fn run_command(&self, notification: &Notification) {
         let Some((program, arguments)) = self.command.split_first() else { return };
         let mut command = Command::new(program);
         command

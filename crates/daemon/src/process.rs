@@ -7,15 +7,19 @@ use std::time::Duration;
 use benben_api::view::DaemonStatus;
 use benben_api::{Code, Failure, Home};
 use benben_network::{Multiaddr, RelayLimits};
-use benben_platform::{process, signal, socket};
+use benben_node::{HubQuotas, Input, NetworkEvent, Node};
+use benben_platform::{process, signal, socket, user};
+use benben_protocol::{Millis, Name};
 use benben_store::{Store, key};
 use tokio::runtime::Builder;
 
+use crate::clock::Epoch;
 use crate::config::{Address, Config};
-use crate::engine::{Engine, Inbox, Input, Parts};
+use crate::disk::{Disk, storage_failure};
+use crate::driver::Driver;
+use crate::inbox::{Inbox, Message};
 use crate::metrics::Metrics;
 use crate::notify::Notifier;
-use crate::shelves::{self, storage_failure};
 use crate::{control, logging};
 
 /// A hub's address is written down by others, so its port is fixed.
@@ -41,7 +45,7 @@ pub struct Options {
 impl Options {
     /// Fails as [`run`] would for a bad flag or config file, but starts nothing.
     pub fn check(&self, home: &Home) -> Result<(), Failure> {
-        settle(Config::load(home)?, self).map(drop)
+        merge_options(Config::load(home)?, self).map(drop)
     }
 }
 
@@ -51,7 +55,7 @@ pub fn run(
     options: Options,
     ready: impl FnOnce(&DaemonStatus),
 ) -> Result<(), Failure> {
-    let config = settle(Config::load(home)?, &options)?;
+    let config = merge_options(Config::load(home)?, &options)?;
     process::prepare_to_serve().map_err(|error| cannot("start", error))?;
     let mut lock = home.lock()?;
     logging::start(&home.log_file(), config.log.0, !options.detached);
@@ -67,19 +71,20 @@ pub fn run(
         builder.worker_threads(1);
     }
     let runtime = builder.enable_all().build().map_err(|error| cannot("start", error))?;
-    let (inbox, inputs) = Inbox::new();
+    let (inbox, messages) = Inbox::new();
     let stopper = inbox.clone();
-    signal::on_stop(move |_| stopper.send(Input::Stop)).map_err(|error| cannot("start", error))?;
+    signal::on_stop(move |_| stopper.send(Message::Stop))
+        .map_err(|error| cannot("start", error))?;
 
-    let mut store = Store::open(&home.store_dir()).map_err(storage_failure)?;
-    let previous = shelves::listened(&mut store)?;
+    let mut disk = Disk(Store::open(&home.store_dir()).map_err(storage_failure)?);
+    let previous = benben_node::last_listened(&mut disk)?;
     let sink = inbox.clone();
     let (network, reach) = runtime
         .block_on(benben_network::start(
             &me,
             &network_config(&config, &options, previous),
             move |event| {
-                sink.send(Input::Network(event));
+                sink.send(Message::Network(event));
             },
         ))
         .map_err(|error| Failure::new(Code::DAEMON, error))?;
@@ -90,25 +95,28 @@ pub fn run(
         serving.map_err(|error| cannot(&format!("serve metrics on {}", address.0), error))?;
     }
     let notifier = Notifier::new(&config.notify, runtime.handle().clone());
-    let is_hub = options.hub;
-    let parts = Parts { me, config, is_hub, store, network, reach, notifier, metrics };
-    let mut engine = Engine::start(parts, inbox.clone())?;
+    let mut seed = [0; 32];
+    getrandom::fill(&mut seed).map_err(|error| cannot("get random numbers", error.into()))?;
+    let (epoch, settings) = (Epoch::of(&mut disk), node_config(config, &options, &notifier));
+    let mut node = Node::start(me, settings, &seed, disk, epoch.now())?;
+    node.handle(epoch.now(), Input::Network(NetworkEvent::OwnAddresses(reach)));
+    let mut driver = Driver::new(node, epoch, network, notifier, metrics, inbox.clone());
 
     let socket = home.socket()?;
     let server = runtime
         .block_on(async { control::Server::new(socket::Address::of(home.dir()), &lock, inbox) })
         .map_err(|error| cannot(&format!("listen on {}", socket.display()), error))?;
     let server = runtime.spawn(server.run());
-    let status = engine.status();
+    let status = driver.status();
     tracing::info!(version = status.version, peer_id = status.peer_id, "started");
     ready(&status);
 
-    let ended = engine.run(&inputs, &lock);
+    let ended = driver.run(&messages);
     // The socket goes first, so that new clients wait for the next daemon.
     server.abort();
     let _ = runtime.block_on(server);
     if lock.is_in_place() {
-        runtime.block_on(engine.close().stop());
+        runtime.block_on(driver.close().stop());
     }
     runtime.shutdown_timeout(LAST_TASKS);
     tracing::info!("stopped");
@@ -120,7 +128,7 @@ fn cannot(what: &str, error: std::io::Error) -> Failure {
 }
 
 /// Lays the command line, and then the defaults of the daemon's role, over the config file.
-fn settle(mut config: Config, options: &Options) -> Result<Config, Failure> {
+fn merge_options(mut config: Config, options: &Options) -> Result<Config, Failure> {
     let mut listen = options.listen.clone();
     if listen.is_empty() && config.listen.is_empty() && options.hub {
         let has_ipv6 = std::net::UdpSocket::bind("[::1]:0").is_ok();
@@ -134,6 +142,25 @@ fn settle(mut config: Config, options: &Options) -> Result<Config, Failure> {
     }
     config.discovery = Some(!options.no_discovery && config.discovery.unwrap_or(!options.hub));
     Ok(config)
+}
+
+fn node_config(config: Config, options: &Options, notifier: &Notifier) -> benben_node::Config {
+    let quotas = HubQuotas {
+        max_games: config.hub.max_games,
+        max_games_per_peer: config.hub.max_games_per_peer,
+        max_bytes: config.hub.max_bytes,
+        keep: Millis::seconds(u64::from(config.hub.keep_days) * 86_400),
+        allowed: config.hub.allow.into_iter().collect(),
+    };
+    benben_node::Config {
+        name: config.name,
+        default_name: Name::lossy(user::login_name().as_deref().unwrap_or("Player")),
+        hubs: config.hubs.into_iter().map(|hub| (hub.0, hub.1)).collect(),
+        quotas: options.hub.then_some(quotas),
+        discovery: config.discovery == Some(true),
+        notifies: notifier.is_active(),
+        pid: std::process::id(),
+    }
 }
 
 fn network_config(

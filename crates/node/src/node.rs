@@ -1,0 +1,1149 @@
+//! The node: it gives each input to the part that it concerns, and passes on what comes of it.
+
+use std::collections::BTreeMap;
+
+use benben_bots::Decision;
+use benben_model::view::OpenGame;
+use benben_model::{Code, Event, Failure, GameView};
+use benben_protocol::address::{self, Route};
+use benben_protocol::entry::{Body, Head, Verified};
+use benben_protocol::table::{Effect, Offence, Relay, Table};
+use benben_protocol::wire::{Directory, Listing, Request, Response};
+use benben_protocol::{Blob, GameId, Identity, Millis, Now, PlayerKey, Ticket, Topic, limits};
+
+use crate::barrier::Scope;
+use crate::challenges::{Challenges, DECLINED};
+use crate::contacts::Contacts;
+use crate::directory::{AddressBook, may_bring_hubs};
+use crate::doctor::{Doctor, FLAPPING_ADVICE};
+use crate::fetches::{Fetch, Fetches};
+use crate::game::{Game, Subject};
+use crate::games::{Games, News, not_held};
+use crate::hub::{Hub, Room};
+use crate::jobs::Jobs;
+use crate::knocks::{Knocks, Ruling, Standing};
+use crate::listeners::Listeners;
+use crate::lobby::{self, Lobby};
+use crate::lookup::People;
+use crate::notifications::Notifications;
+use crate::outbox::{Outbox, refusal};
+use crate::own_addresses::OwnAddresses;
+use crate::peers::{Interest, Peers, Role};
+use crate::profile::Profile;
+use crate::requests::RequestKind;
+use crate::schema::GameMeta;
+use crate::secrets::Secrets;
+use crate::service_clock::ServiceClock;
+use crate::timers::{Timer, Timers};
+use crate::waiting::{Condition, Waiting};
+use crate::work::Done;
+use crate::{
+    Archive, Config, Input, NetworkCommand, NetworkEvent, Output, Priority, RequestId, Severity,
+    Token,
+};
+
+/// The same words for a game that is not held and for a wrong secret, so that neither shows.
+const UNKNOWN_GAME: &str = "it holds no such game";
+/// The most unfinished games that a player's node follows. A hub has its own quotas.
+const MAX_LIVE_GAMES: usize = 1000;
+const MAX_HUB_FETCHES: usize = 1024;
+const HEARTBEAT: Millis = Millis::seconds(5);
+/// A hub that times a game must notice even a short freeze.
+const TIMING_HEARTBEAT: Millis = Millis::seconds(1);
+const LONELY_HEARTBEAT: Millis = Millis::seconds(60);
+/// A heartbeat that is this late shows that the computer has slept.
+const OVERSLEPT: Millis = Millis::seconds(10);
+const EXPIRY: Millis = Millis::seconds(6 * 3600);
+const RELOAD_DELAY: Millis = Millis::seconds(2);
+/// Watchers share one quota for chat, so an honest one can be caught in a flood.
+const FLOOD_BAN: Millis = Millis::seconds(60);
+const OFFENCE_BAN: Millis = Millis::seconds(600);
+
+/// Numbers for metrics.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Stats {
+    /// Games in memory.
+    pub games: usize,
+    /// Connected daemons.
+    pub peers: usize,
+    /// Peers dropped for what they sent, since the start.
+    pub peers_dropped: u64,
+}
+
+/// All that a daemon decides.
+pub struct Node<A> {
+    pub(crate) me: Identity,
+    pub(crate) config: Config,
+    pub(crate) now: Now,
+    /// When it started, or last woke from a sleep.
+    pub(crate) awake_since: Millis,
+    /// How many ticks there have been.
+    pub(crate) turn: u64,
+    pub(crate) archive: A,
+    pub(crate) out: Outbox,
+    /// Why the last write failed, until one succeeds.
+    pub(crate) write_failure: Option<Failure>,
+    /// Whether the settings in memory may be ahead of the archive.
+    needs_settings: bool,
+    peers_dropped: u64,
+
+    pub(crate) challenges: Challenges,
+    pub(crate) contacts: Contacts,
+    pub(crate) fetches: Fetches,
+    pub(crate) games: Games,
+    hub: Option<(Hub, ServiceClock)>,
+    pub(crate) jobs: Jobs,
+    pub(crate) knocks: Knocks,
+    pub(crate) listeners: Listeners,
+    pub(crate) lobby: Lobby,
+    notifications: Notifications,
+    pub(crate) own_addresses: OwnAddresses,
+    pub(crate) peers: Peers,
+    pub(crate) profile: Profile,
+    pub(crate) secrets: Secrets,
+    timers: Timers,
+    pub(crate) waiting: Waiting,
+}
+
+/// The interface.
+impl<A: Archive> Node<A> {
+    /// Opens what is stored. `seed` must be secret, and new at each start.
+    pub fn start(
+        me: Identity,
+        config: Config,
+        seed: &[u8; 32],
+        mut archive: A,
+        now: Now,
+    ) -> Result<Self, Failure> {
+        let hub = match config.quotas.clone() {
+            Some(quotas) => {
+                Some((Hub::load(quotas, &mut archive)?, ServiceClock::load(&mut archive, now)?))
+            }
+            None => None,
+        };
+        let mut node = Self {
+            now,
+            awake_since: now.steady,
+            turn: 0,
+            out: Outbox::default(),
+            write_failure: None,
+            needs_settings: true,
+            peers_dropped: 0,
+            challenges: Challenges::default(),
+            contacts: Contacts::default(),
+            fetches: Fetches::default(),
+            games: Games::load(me.clone(), &mut archive, now)?,
+            jobs: Jobs::default(),
+            knocks: Knocks::new(me.key()),
+            listeners: Listeners::default(),
+            lobby: Lobby::new(hub.is_some()),
+            notifications: Notifications::new(config.notifies),
+            own_addresses: OwnAddresses::load(&mut archive)?,
+            peers: Peers::new(me.key(), &config),
+            profile: Profile::new(&config),
+            secrets: Secrets::new(seed),
+            timers: Timers::default(),
+            waiting: Waiting::default(),
+            hub,
+            archive,
+            config,
+            me,
+        };
+        if let Some((hub, clock)) = &mut node.hub {
+            node.games.set_uptime(clock.uptime());
+            node.games.iter().for_each(|game| hub.count(game));
+        }
+        for (_, failure) in node.games.unreadable() {
+            node.out.log(Severity::Error, failure);
+        }
+        node.load_settings()?;
+        node.games.review_home(&mut node.archive, &mut node.out);
+        node.assign_hubs_to_live_games();
+        node.expire();
+        Ok(node)
+    }
+
+    /// Takes an input. Several may be given before polling, and then share one write.
+    pub fn handle(&mut self, now: Now, input: Input) {
+        self.now = now;
+        // First, so that nothing which came during a freeze or a sleep is taken for fresh.
+        if let Some(lateness) = self.timers.take_due(Timer::Heartbeat, now.steady) {
+            self.handle_heartbeat(lateness);
+        }
+        match input {
+            Input::Call(client, call) => self.handle_call(client, *call),
+            Input::ClientGone(client) => self.forget_client(client),
+            Input::Tick => self.handle_time(),
+            Input::Network(event) => self.handle_network(event),
+            Input::Written(write, Ok(())) => {
+                self.write_failure = None;
+                self.out.barrier().finish_write(write);
+            }
+            Input::Written(_, Err(failure)) => self.fail_write(failure),
+            Input::JobDone(job, done) => {
+                if let Some((id, head, done)) = self.jobs.finish(job, done) {
+                    self.play_for_bot(id, head, done);
+                }
+            }
+            Input::Stop => self.stop(),
+        }
+    }
+
+    /// The next thing to do. A write comes before the work of showing it to clients, so a driver
+    /// that completes it at once sends a move to its peers with nothing in between.
+    pub fn poll(&mut self) -> Option<Output> {
+        loop {
+            self.save();
+            let barrier = self.out.barrier();
+            if let Some(output) = barrier.next_output().or_else(|| barrier.start_write()) {
+                if matches!(output, Output::ClearRestored) {
+                    self.games.end_marking();
+                }
+                return Some(output);
+            }
+            if !self.follow_up() && !self.out.barrier().has_unsorted() {
+                self.set_heartbeat();
+                return None;
+            }
+        }
+    }
+
+    /// When [`Input::Tick`] is next due, by the steady clock. Ask once polling has given nothing.
+    pub fn next_wake(&self) -> Option<Millis> {
+        let wakes = [
+            self.challenges.next_wake(),
+            self.fetches.next_wake(),
+            self.games.next_wake(),
+            self.jobs.next_wake(),
+            self.knocks.next_wake(),
+            self.listeners.next_wake(),
+            self.lobby.next_wake(),
+            self.notifications.next_wake(),
+            self.timers.next_wake(),
+            self.waiting.next_wake(),
+        ];
+        wakes.into_iter().flatten().min()
+    }
+
+    /// Numbers for metrics.
+    pub fn stats(&self) -> Stats {
+        let peers = self.peers.connected().len();
+        Stats { games: self.games.len(), peers, peers_dropped: self.peers_dropped }
+    }
+
+    /// The archive, for the driver to write to.
+    pub fn archive_mut(&mut self) -> &mut A {
+        &mut self.archive
+    }
+
+    /// Gives the archive back.
+    pub fn into_archive(self) -> A {
+        self.archive
+    }
+}
+
+/// What a simulator needs, to look inside and to set a scene.
+#[cfg(feature = "simulation")]
+impl<A: Archive> Node<A> {
+    /// The archive.
+    pub fn archive(&self) -> &A {
+        &self.archive
+    }
+
+    /// A game's table, if it is in memory.
+    pub fn table(&self, id: GameId) -> Option<&Table> {
+        self.games.get(id).map(Game::table)
+    }
+
+    /// A game's table, if it is held at all. Poll afterwards, as after any input.
+    pub fn table_mut(&mut self, now: Now, id: GameId) -> Option<&mut Table> {
+        self.handle(now, Input::Tick);
+        self.open(id).ok().map(Game::table_mut)
+    }
+
+    /// Takes in a game as if a file had brought it.
+    pub fn insert_table(&mut self, table: Table) {
+        self.games.insert(Game::new(table, GameMeta::default()));
+    }
+}
+
+/// Storing, and what follows from a change.
+impl<A: Archive> Node<A> {
+    /// Puts every change in the batch. Only then can the barrier tell what each output rests on.
+    fn save(&mut self) {
+        let running = self.running_time();
+        let has_asked_time = self.games.save(&mut self.out, self.now, running);
+        if let Some((_, clock)) = &mut self.hub {
+            if has_asked_time {
+                clock.note_question(self.now.steady);
+            }
+            // A game's timer is stored as a reading of these counters, which must not fall behind it.
+            let is_wanted = self.out.barrier().has_batch() || clock.is_save_due();
+            if is_wanted && clock.has_changed() && self.games.has_running_clock() {
+                clock.save(&mut self.out, self.now);
+            }
+        }
+        if let Some(failure) = self.out.take_spoiled() {
+            self.fail_write(failure);
+            return self.save();
+        }
+        debug_assert!(!self.games.is_dirty(), "an output could overtake its game's write");
+        self.out.barrier().sort();
+    }
+
+    /// Does one round of what changes call for, and says whether there was any.
+    fn follow_up(&mut self) -> bool {
+        let news = self.games.take_news();
+        if !news.is_empty() {
+            news.into_iter().for_each(|(id, news)| self.follow_game(id, news));
+            return true;
+        }
+        if self.resume_calls() {
+            return true;
+        }
+        let retired = self.games.take_retired(&self.out);
+        retired.iter().for_each(|&id| self.unload(id));
+        if self.lobby.take_change() | self.challenges.take_change() {
+            self.listeners.note_lobby_change();
+        }
+        self.listeners.handle_time(&mut self.out, self.now.steady);
+        self.jobs.dispatch(&mut self.out, self.now.steady);
+        !retired.is_empty()
+    }
+
+    fn follow_game(&mut self, id: GameId, News { has_changed, effects }: News) {
+        if has_changed {
+            self.show_change(id);
+            self.update_contacts(id);
+            self.update_listing(id);
+            self.admit_those_who_knocked(id);
+            self.settle_predecessor(id);
+        }
+        for effect in effects {
+            match effect {
+                Effect::Store(entry) => self.follow_entry(id, &entry),
+                Effect::Blame(peer, offence) => self.drop_peer(id, peer, &offence),
+                Effect::SignedElsewhere => self.games.note_key_shared(&mut self.out),
+                Effect::WithheldDropped => {
+                    let message = "You had already moved here on another computer. That move \
+                        stands, and the one made on this computer was dropped unsent.";
+                    self.warn(id, Subject::Signing, message);
+                }
+                Effect::TimeLow(seat) => {
+                    if let Some(game) = self.games.get(id) {
+                        self.notifications.warn_of_time(
+                            game,
+                            seat,
+                            &self.listeners,
+                            &mut self.out,
+                            self.now,
+                        );
+                    }
+                }
+                _ => {}
+            }
+        }
+        let running = self.running_time();
+        if let Some((hub, _)) = &mut self.hub
+            && let Some(game) = self.games.get(id)
+        {
+            hub.count(game);
+            if let Some(surplus) = hub.surplus(running) {
+                self.delete_hosted(surplus);
+            }
+        }
+    }
+
+    fn show_change(&mut self, id: GameId) {
+        let Some(game) = self.games.get(id) else { return };
+        if self.listeners.any_follow(Some(id)) {
+            self.listeners.tell(Some(id), Event::Game(self.view(game)), &mut self.out);
+        }
+        self.jobs.think_for_bot(game, || self.secrets.number(), self.now);
+        self.notifications.notify_if_due(game, &self.listeners, &mut self.out, self.now);
+    }
+
+    fn follow_entry(&mut self, id: GameId, entry: &Verified) {
+        let Some(game) = self.games.get(id) else { return };
+        match entry.body {
+            Body::Chat(_) if self.listeners.any_follow(Some(id)) => {
+                if let Some(line) = game.chat_line(entry) {
+                    self.listeners.tell(Some(id), Event::Chat(Box::new(line)), &mut self.out);
+                }
+            }
+            // The others take this node's hubs only once it has a seat, so it names them again.
+            Body::Ready(_)
+                if entry.author == self.me.key() && !game.table().notes().hubs.is_empty() =>
+            {
+                self.share_directory(id);
+            }
+            _ => {}
+        }
+    }
+
+    fn drop_peer(&mut self, id: GameId, peer: PlayerKey, offence: &Offence) {
+        let message = format!("#{} was dropped for sending {offence}.", peer.fingerprint());
+        let message = benben_protocol::printable(&message);
+        self.out.log(Severity::Warning, format!("game {}: {message}", id.short()));
+        self.peers_dropped += 1;
+        if !self.contacts.is_blocked(peer) {
+            let time = if *offence == Offence::Flood { FLOOD_BAN } else { OFFENCE_BAN };
+            self.out.send(Scope::Nothing, NetworkCommand::Ban(peer, Some(time)));
+        }
+        // A stranger's noise is of no interest to the players.
+        if self.games.get(id).is_some_and(|game| game.contacts().contains_key(&peer)) {
+            self.warn(id, Subject::Peer(peer), &message);
+        }
+    }
+
+    /// Nothing that rested on the write has left, so memory goes back to what the archive has.
+    fn fail_write(&mut self, failure: Failure) {
+        let dropped = self.out.barrier().fail_write(&failure);
+        self.games.end_marking();
+        for scope in dropped.changed {
+            match scope {
+                Scope::Game(id) => {
+                    self.unload(id);
+                    self.games.stall(id);
+                    if let Some((hub, _)) = &mut self.hub {
+                        hub.uncount(id);
+                    }
+                }
+                Scope::Settings => self.needs_settings = true,
+                Scope::Nothing | Scope::Everything => {}
+            }
+        }
+        self.timers.set_no_later_than(Timer::Reload, self.now.steady + RELOAD_DELAY);
+        if self.needs_settings {
+            let _ = self.load_settings();
+        }
+        self.fail_calls(dropped.calls, &failure);
+        for request in dropped.requests {
+            self.handle_response(request, None);
+        }
+        if self.write_failure.is_none() {
+            self.out.log(Severity::Error, &failure);
+            self.listeners.notice(None, failure.to_string(), &mut self.out);
+        }
+        self.write_failure = Some(failure);
+    }
+
+    /// Reads again all that a failed write has left out of memory.
+    pub(crate) fn reload(&mut self) {
+        let has_settings = !self.needs_settings || self.load_settings().is_ok();
+        if !(self.games.reload(&mut self.archive, &self.out, self.now) && has_settings) {
+            self.timers.set_no_later_than(Timer::Reload, self.now.steady + RELOAD_DELAY);
+        }
+    }
+
+    fn load_settings(&mut self) -> Result<(), Failure> {
+        self.profile.load(&mut self.archive)?;
+        self.contacts.load(&mut self.archive, &mut self.out)?;
+        self.challenges.load(&mut self.archive)?;
+        self.peers.load_hubs(&mut self.archive, &mut self.out)?;
+        self.want(Interest::Friends, self.contacts.to_dial());
+        self.needs_settings = false;
+        Ok(())
+    }
+
+    fn unload(&mut self, id: GameId) {
+        self.games.unload(id, &mut self.out);
+        self.want(Interest::Game(id), BTreeMap::new());
+        self.lobby.set_own(id, None, self.now.steady);
+        self.jobs.forget_bot(id);
+        self.notifications.forget(id);
+    }
+
+    fn stop(&mut self) {
+        for id in self.games.ids(|game| game.unload_at().is_some()) {
+            self.games.retire(id, self.now);
+        }
+        if let Some((_, clock)) = &mut self.hub {
+            clock.save(&mut self.out, self.now);
+        }
+    }
+}
+
+/// Time.
+impl<A: Archive> Node<A> {
+    fn handle_time(&mut self) {
+        let now = self.now.steady;
+        self.turn += 1;
+        self.games.handle_time(self.now);
+        self.lobby.handle_time(&self.peers, &mut self.out, now);
+        self.notifications.handle_time(&mut self.out, now);
+        let mut changed = self.knocks.handle_time(now);
+        changed.append(&mut self.jobs.take_retries(now));
+        changed.into_iter().for_each(|id| self.mark_changed(id));
+        for fetch in self.fetches.handle_time(self.me.key(), &self.peers, &mut self.out, now) {
+            self.end_fetch(&fetch, Err(self.doctor().explain(&fetch)));
+        }
+        for (id, key) in self.challenges.take_due(now) {
+            if self.peers.is_connected(key) {
+                self.start_sync(id, key);
+            }
+        }
+        if self.timers.take_due(Timer::Reload, now).is_some() {
+            self.reload();
+        }
+        if self.timers.take_due(Timer::Expire, now).is_some() {
+            self.expire();
+        }
+    }
+
+    fn set_heartbeat(&mut self) {
+        let is_timing = self.hub.is_some() && self.games.has_running_clock();
+        let is_in_company = self.peers.connected().len() > 0 || self.listeners.any_follow(None);
+        let interval = match (is_timing, is_in_company) {
+            (true, true) => TIMING_HEARTBEAT,
+            (false, true) => HEARTBEAT,
+            (true, false) => LONELY_HEARTBEAT,
+            (false, false) => EXPIRY,
+        };
+        self.timers.set_no_later_than(Timer::Heartbeat, self.now.steady + interval);
+    }
+
+    fn handle_heartbeat(&mut self, lateness: Millis) {
+        let now = self.now;
+        // With no room on the disk, marking the games would only put them out of memory again.
+        if self.write_failure.is_none() {
+            self.games.review_home(&mut self.archive, &mut self.out);
+        }
+        if let Some((_, clock)) = &mut self.hub {
+            clock.note_heartbeat(lateness);
+            for hub in self.peers.own_hubs() {
+                self.lobby.announce_to(hub, &self.peers, &mut self.out);
+            }
+        } else if self.listeners.any_follow(None) {
+            self.lobby.ask_hubs(Priority::Background, &self.peers, &mut self.out, now.steady);
+        }
+        if lateness > OVERSLEPT {
+            self.awake_since = now.steady;
+            self.peers.redial(&mut self.out);
+            for id in self.games.ids(|game| !game.is_over() && !game.contacts().is_empty()) {
+                if let Some(game) = self.games.get_mut(id) {
+                    game.ask_afresh(now);
+                }
+            }
+        }
+    }
+
+    fn expire(&mut self) {
+        self.timers.set_no_later_than(Timer::Expire, self.now.steady + EXPIRY);
+        self.challenges.expire(&self.contacts, &mut self.out, self.now);
+        // Saving a game that has ended decides anew whether its result is still worth offering.
+        for id in self.games.ids(Game::is_over) {
+            self.games.get_mut(id);
+        }
+        if let Some((hub, clock)) = &mut self.hub {
+            clock.save(&mut self.out, self.now);
+            for id in hub.expired(clock.running(self.now.steady)) {
+                self.delete_hosted(id);
+            }
+        }
+    }
+
+    fn running_time(&self) -> Millis {
+        self.hub.as_ref().map_or(Millis::ZERO, |(_, clock)| clock.running(self.now.steady))
+    }
+
+    fn play_for_bot(&mut self, id: GameId, head: Head, done: Done) {
+        let choice = match done {
+            Done::Decided(Some(Decision::Move(text))) => Some(text),
+            Done::Decided(Some(Decision::Resign)) => None,
+            Done::Failed(failure) => {
+                self.jobs.retry_bot_later(id, self.now.steady);
+                return self.warn(id, Subject::Bot, &format!("A bot cannot think: {failure}."));
+            }
+            _ => return,
+        };
+        self.games.review_home(&mut self.archive, &mut self.out);
+        let Some(game) = self.games.get_mut(id).filter(|game| game.is_live()) else { return };
+        // After a refusal the head stays marked, or the bot would think about it for ever.
+        match game.table_mut().play_for_bot(self.now, head, choice.as_deref()) {
+            Ok(()) => {
+                game.clear_warning(Subject::Bot);
+                game.mark_changed();
+            }
+            Err(refused) => self.warn(id, Subject::Bot, &format!("A bot cannot move: {refused}.")),
+        }
+    }
+}
+
+/// The network's events.
+impl<A: Archive> Node<A> {
+    fn handle_network(&mut self, event: NetworkEvent) {
+        let now = self.now.steady;
+        let is_sign_of_life = matches!(
+            event,
+            NetworkEvent::Connected(..)
+                | NetworkEvent::Gossip(..)
+                | NetworkEvent::Request(..)
+                | NetworkEvent::Response(_, Some(_))
+        );
+        if let Some((_, clock)) = &mut self.hub
+            && is_sign_of_life
+        {
+            clock.note_heard(now);
+            self.games.set_uptime(clock.uptime());
+        }
+        match event {
+            NetworkEvent::Connected(peer, route) => self.handle_connected(peer, route),
+            NetworkEvent::Disconnected(peer) => self.handle_disconnected(peer),
+            NetworkEvent::Unreachable(peer, why) => {
+                if self.peers.handle_unreachable(peer, why) {
+                    self.games_of(peer).into_iter().for_each(|id| self.share_directory(id));
+                }
+            }
+            NetworkEvent::IsHub(peer, is_hub) => self.peers.handle_is_hub(peer, is_hub),
+            NetworkEvent::Nearby(peer, is_nearby) => {
+                if self.peers.handle_nearby(peer, is_nearby) {
+                    self.lobby.announce_to(peer, &self.peers, &mut self.out);
+                }
+            }
+            NetworkEvent::Addresses(peer, addresses) => {
+                self.peers.learn_addresses(peer, addresses, &mut self.out, now);
+            }
+            NetworkEvent::OwnAddresses(reach) => {
+                self.own_addresses.replace(reach, &mut self.out);
+                // The tickets in the listings hold those addresses.
+                self.lobby.own_games().into_iter().for_each(|id| self.update_listing(id));
+            }
+            NetworkEvent::Gossip(token, from, topic, bytes) => {
+                self.handle_gossip(token, from, topic, &bytes)
+            }
+            NetworkEvent::Request(token, from, bytes) => {
+                let answer = if self.out.barrier().is_full() {
+                    Some((Scope::Nothing, Response::Wait))
+                } else {
+                    Request::from_bytes(&bytes).ok().and_then(|request| self.answer(from, request))
+                };
+                let (scope, response) = answer.unwrap_or((Scope::Nothing, refusal(UNKNOWN_GAME)));
+                self.out.send(scope, NetworkCommand::Respond(token, response.to_bytes()));
+            }
+            NetworkEvent::Response(request, bytes) => self.handle_response(request, bytes),
+        }
+    }
+
+    fn handle_connected(&mut self, peer: PlayerKey, route: Route) {
+        if !self.peers.handle_connected(peer, route) {
+            return;
+        }
+        self.games_of(peer).into_iter().for_each(|id| self.start_sync(id, peer));
+        self.fetches.ask(self.me.key(), peer, &self.peers, &mut self.out);
+        self.lobby.announce_to(peer, &self.peers, &mut self.out);
+        self.follow_replacements();
+    }
+
+    fn handle_disconnected(&mut self, peer: PlayerKey) {
+        if self.peers.handle_disconnected(peer, self.now.steady) {
+            let message = format!(
+                "The connection to #{} keeps breaking. {FLAPPING_ADVICE}.",
+                peer.fingerprint()
+            );
+            self.out.log(Severity::Warning, &message);
+            self.listeners.notice(None, message, &mut self.out);
+        }
+        for id in self.games.with_peer(peer) {
+            if let Some(game) = self.games.get_mut(id) {
+                game.table_mut().handle_disconnected(peer);
+            }
+        }
+        self.lobby.forget_peer(peer, self.now.steady);
+        if let Some((_, clock)) = &mut self.hub
+            && self.peers.connected().len() == 0
+        {
+            clock.note_alone();
+        }
+    }
+
+    fn handle_gossip(&mut self, token: Token, from: PlayerKey, topic: Topic, bytes: &[u8]) {
+        let id = if self.out.barrier().is_full() { None } else { self.games.on_topic(topic) };
+        let (scope, relay) = match id.and_then(|id| self.games.get_mut(id)) {
+            Some(game) => {
+                (Scope::Game(game.id()), game.table_mut().handle_gossip(self.now, from, bytes))
+            }
+            None => (Scope::Nothing, Relay::Ignore),
+        };
+        self.out.send(scope, NetworkCommand::Judge(token, relay));
+    }
+
+    /// The response to a peer's request, and what it may show.
+    fn answer(&mut self, from: PlayerKey, request: Request) -> Option<(Scope, Response)> {
+        let now = self.now;
+        Some(match request {
+            Request::Sync(topic, question) => {
+                let game = self.open_topic(topic)?;
+                let answer = game.table_mut().handle_question(now, from, &question.0)?;
+                (Scope::Game(game.id()), Response::Private(Blob(answer)))
+            }
+            Request::Advice(topic, advice) => {
+                let is_read =
+                    self.open_topic(topic)?.table_mut().handle_advice(now, from, &advice.0);
+                is_read.then_some((Scope::Nothing, Response::Done))?
+            }
+            Request::Directory(topic, theirs) => {
+                let id = self.open_topic(topic)?.id();
+                self.take_directory(id, from, &theirs)?;
+                (
+                    Scope::Game(id),
+                    Response::Private(self.address_book().directory(self.games.get(id)?)?),
+                )
+            }
+            Request::Lobby => (Scope::Everything, self.lobby.answer_lobby(from, &self.peers)),
+            Request::LobbyPage { after, with_hearsay } => {
+                (Scope::Everything, self.lobby.answer_page(from, after, with_hearsay, &self.peers))
+            }
+            Request::Announce(listings) => {
+                let (peers, out) = (&self.peers, &mut self.out);
+                (
+                    Scope::Everything,
+                    self.lobby.answer_announcement(from, listings, peers, out, now.steady),
+                )
+            }
+            Request::Knock { game, name, commitment } => {
+                self.games.get(game).filter(|game| game.is_offered_here())?;
+                let half = self.secrets.secret();
+                (
+                    Scope::Nothing,
+                    self.knocks.answer_knock((game, from), name, commitment, half, now.steady),
+                )
+            }
+            Request::Knocking(id, half) => {
+                let standing = self.knocks.take_half((id, from), half, now.steady)?;
+                (Scope::Game(id), self.answer_knocking(id, standing)?)
+            }
+            Request::Challenge(listing) => (Scope::Settings, self.answer_challenge(from, *listing)),
+            Request::Decline(id) => {
+                self.take_decline(id, from);
+                (Scope::Everything, Response::Done)
+            }
+            Request::Keep(ticket) => (Scope::Nothing, self.answer_keep(from, *ticket)),
+            _ => return None,
+        })
+    }
+
+    fn handle_response(&mut self, request: RequestId, bytes: Option<Vec<u8>>) {
+        let Some((from, kind)) = self.out.finish_request(request) else { return };
+        let now = self.now.steady;
+        match (kind, bytes.and_then(|bytes| Response::from_bytes(&bytes).ok())) {
+            (RequestKind::Sync(id), response) => self.take_sync_answer(id, from, response),
+            (RequestKind::Fetch(id), Some(response)) => {
+                if let Some((fetch, offer)) = self.fetches.take_answer(id, from, &response) {
+                    let opened = offer.and_then(|offer| self.open_fetched(&fetch, offer, from));
+                    self.end_fetch(&fetch, opened);
+                }
+            }
+            (RequestKind::Directory(id), Some(Response::Private(theirs))) => {
+                self.take_directory(id, from, &theirs);
+            }
+            (RequestKind::Keep(id), Some(Response::Refused(why))) => {
+                let message =
+                    format!("Hub #{} does not keep this game: {why}.", from.fingerprint());
+                self.warn(id, Subject::Hub(from), &message);
+            }
+            (RequestKind::Knock(id), response) => {
+                self.knocks.take_answer(id, response, &mut self.out)
+            }
+            (RequestKind::Challenge(id), response) => {
+                self.take_challenge_answer(id, from, response)
+            }
+            (RequestKind::Announce | RequestKind::Lobby | RequestKind::LobbyPage, response) => {
+                self.lobby.take_response((from, kind), response, &self.peers, &mut self.out, now);
+            }
+            _ => {}
+        }
+    }
+
+    fn take_sync_answer(&mut self, id: GameId, from: PlayerKey, response: Option<Response>) {
+        let Some(game) = self.games.get_mut(id) else { return };
+        if let Some(Response::Private(answer)) = &response {
+            game.clear_warning(Subject::Hub(from));
+            return game.table_mut().handle_answer(self.now, from, Some(&answer.0));
+        }
+        game.table_mut().handle_answer(self.now, from, None);
+        // A hub that is new to the game, or has lost it, gets a watcher's ticket: it can read the
+        // game, and cannot take a seat.
+        if let Some(game) = self.games.get(id).filter(|game| game.has_hub(from))
+            && let (Some(Response::Refused(_)), Some(access)) =
+                (response, game.table().notes().access)
+        {
+            let request =
+                Request::Keep(Box::new(self.address_book().ticket(game, access.to_watcher())));
+            self.out.ask(from, RequestKind::Keep(id), game.priority(self.now.steady), &request);
+        }
+    }
+}
+
+/// A game's peers.
+impl<A: Archive> Node<A> {
+    pub(crate) fn want(&mut self, interest: Interest, wanted: BTreeMap<PlayerKey, Role>) {
+        self.peers.want(interest, wanted, &mut self.archive, &mut self.out);
+    }
+
+    fn games_of(&self, peer: PlayerKey) -> Vec<GameId> {
+        self.peers.get(peer).map(|peer| peer.games().collect()).unwrap_or_default()
+    }
+
+    /// Follows a change in who has a part in a game.
+    pub(crate) fn update_contacts(&mut self, id: GameId) {
+        let Some(game) = self.games.get(id) else { return };
+        let (contacts, out) = (game.contacts(), &mut self.out);
+        let Some(before) =
+            self.peers.want(Interest::Game(id), contacts.clone(), &mut self.archive, out)
+        else {
+            return;
+        };
+        // Someone who was invited is told that the game no longer waits for them.
+        for &key in &game.meta().invited {
+            if before.contains_key(&key) && !contacts.contains_key(&key) {
+                out.ask(key, RequestKind::Decline(id), Priority::Urgent, &Request::Decline(id));
+            }
+        }
+        let mut is_news = false;
+        for (key, role) in contacts.into_iter().filter(|(key, role)| before.get(key) != Some(role))
+        {
+            let is_connected = self.peers.is_connected(key);
+            is_news |= role == Role::Hub || !is_connected;
+            if is_connected {
+                self.start_sync(id, key);
+            }
+        }
+        if is_news {
+            self.share_directory(id);
+        }
+    }
+
+    /// Starts to compare a game with a contact that is connected, or challenges one who is invited.
+    fn start_sync(&mut self, id: GameId, key: PlayerKey) {
+        let Some(game) = self.games.get(id).filter(|game| game.contacts().contains_key(&key))
+        else {
+            return;
+        };
+        let book = AddressBook { me: self.me.key(), own: &self.own_addresses, peers: &self.peers };
+        if game.meta().invited.contains(&key) && game.is_seating() && !game.has_applicant(key) {
+            let request = Request::Challenge(Box::new(book.listing(game)));
+            return self.out.ask(key, RequestKind::Challenge(id), Priority::Urgent, &request);
+        }
+        book.send_directory(game, key, game.priority(self.now.steady), &mut self.out);
+        if let Some(game) = self.games.get_mut(id) {
+            game.table_mut().handle_connected(self.now, key);
+        }
+    }
+
+    fn share_directory(&mut self, id: GameId) {
+        let Some(game) = self.games.get(id) else { return };
+        let book = AddressBook { me: self.me.key(), own: &self.own_addresses, peers: &self.peers };
+        for key in game.contacts().into_keys().filter(|&key| game.has_peer(key)) {
+            book.send_directory(game, key, game.priority(self.now.steady), &mut self.out);
+        }
+    }
+
+    /// Gives `None` unless the sender has shown that it holds the ticket.
+    fn take_directory(&mut self, id: GameId, from: PlayerKey, theirs: &Blob) -> Option<()> {
+        let game = self.games.get_mut(id)?;
+        let Directory { members, hubs } =
+            Directory::unwrap(game.table().channel()?, from, theirs).ok()?;
+        if may_bring_hubs(game, from) {
+            for hub in &hubs {
+                game.table_mut().add_hub(hub.key);
+            }
+        }
+        let contacts = game.contacts();
+        self.update_contacts(id);
+        for contact in members.into_iter().chain(hubs) {
+            let is_sought =
+                contacts.contains_key(&contact.key) && !self.peers.is_connected(contact.key);
+            if contact.key == from || is_sought {
+                let addresses = address::from_blobs(&contact.addresses);
+                self.peers.learn_addresses(contact.key, addresses, &mut self.out, self.now.steady);
+            }
+        }
+        Some(())
+    }
+
+    pub(crate) fn learn_from_ticket(&mut self, ticket: &Ticket) {
+        for contact in ticket.hubs.iter().take(limits::HUBS).chain([&ticket.issuer]) {
+            let addresses = address::from_blobs(&contact.addresses);
+            self.peers.learn_addresses(contact.key, addresses, &mut self.out, self.now.steady);
+        }
+    }
+
+    pub(crate) fn assign_hubs_to_live_games(&mut self) {
+        let is_shared =
+            |game: &Game| game.is_live() && !game.table().is_settled() && !game.is_all_local();
+        self.games.ids(is_shared).into_iter().for_each(|id| self.assign_hubs(id));
+    }
+
+    /// Has this node's hubs keep a game that it takes part in.
+    pub(crate) fn assign_hubs(&mut self, id: GameId) {
+        let Some(game) = self.games.get_mut(id) else { return };
+        if game.topic().is_none() || !game.table().takes_part() || game.meta().hosted_for.is_some()
+        {
+            return;
+        }
+        let hubs = self.peers.own_hubs();
+        if hubs.into_iter().filter(|&hub| !game.table_mut().add_hub(hub)).count() > 0 {
+            let message =
+                format!("A game has at most {} hubs, so not all of yours keep it.", limits::HUBS);
+            self.warn(id, Subject::Hubs, &message);
+        }
+    }
+
+    fn open_fetched(
+        &mut self,
+        fetch: &Fetch,
+        offer: Verified,
+        from: PlayerKey,
+    ) -> Result<(), Failure> {
+        let (ticket, me, now) = (fetch.ticket(), self.me.key(), self.now);
+        if self.try_open(ticket.game)?.is_none() {
+            let mut table = Table::open(self.me.clone(), offer, Some(ticket.access), now)?;
+            // Its own offer, which it did not hold, was made on another computer.
+            if table.ledger().host() == me {
+                table.doubt();
+            }
+            let itself = fetch.hosted_for().map(|_| me);
+            for hub in itself.into_iter().chain(ticket.hubs.iter().map(|hub| hub.key)) {
+                table.add_hub(hub);
+            }
+            let ticket_issuer = Some(ticket.issuer.key).filter(|&key| key != me);
+            let meta =
+                GameMeta { ticket_issuer, hosted_for: fetch.hosted_for(), ..Default::default() };
+            self.insert_game(Game::new(table, meta))?;
+        }
+        self.open(ticket.game)?.table_mut().handle_connected(now, from);
+        self.update_contacts(ticket.game);
+        self.learn_from_ticket(ticket);
+        Ok(())
+    }
+
+    fn end_fetch(&mut self, fetch: &Fetch, result: Result<(), Failure>) {
+        let id = fetch.ticket().game;
+        self.want(Interest::Fetch(id), BTreeMap::new());
+        if let Err(failure) = result {
+            self.fail_calls(self.waiting.waiting_for(Condition::Fetched(id)), &failure);
+        }
+    }
+}
+
+/// Getting into games: the lobby, knocks, challenges, and a hub's part.
+impl<A: Archive> Node<A> {
+    fn update_listing(&mut self, id: GameId) {
+        let listing = self.games.get(id).and_then(|game| self.address_book().lobby_listing(game));
+        self.lobby.set_own(id, listing, self.now.steady);
+    }
+
+    fn answer_knocking(&mut self, id: GameId, standing: Standing) -> Option<Response> {
+        if let Standing::New(message) = &standing {
+            self.mark_changed(id);
+            self.notifications.tell_of_knock(
+                self.games.get(id)?,
+                message,
+                &mut self.out,
+                self.now.steady,
+            );
+            self.listeners.notice(Some(id), message.clone(), &mut self.out);
+        }
+        let game = self.games.get(id)?;
+        Some(match standing {
+            Standing::Admitted => Response::Ticket(Box::new(
+                self.address_book().ticket(game, game.table().notes().access?),
+            )),
+            Standing::Refused => refusal("you were turned away"),
+            _ if game.is_seating() => Response::Wait,
+            _ => refusal("the game is no longer open"),
+        })
+    }
+
+    /// The host of a waiting room, having let someone in, is not asked again when they join.
+    fn admit_those_who_knocked(&mut self, id: GameId) {
+        for (key, seat) in self.knocks.admitted(id) {
+            if let Some(game) = self.games.get_mut(id)
+                && game.ledger().offer().waiting_room
+                && game.has_applicant(key)
+            {
+                self.knocks.rule(id, key, Ruling::Seated);
+                // If the seat has gone meanwhile, they stay in the waiting room.
+                let _ = game.table_mut().admit(self.now, key, seat);
+            }
+        }
+    }
+
+    fn answer_challenge(&mut self, from: PlayerKey, listing: Listing) -> Response {
+        if let Some(response) = self.challenges.answer_again(listing.id) {
+            return response;
+        }
+        let is_sound =
+            listing.host == from && listing.ticket.is_some() && lobby::is_sound(&listing);
+        if !is_sound || self.hub.is_some() {
+            return refusal("that is not a challenge that it can take");
+        }
+        let (id, offer) = (listing.id, self.describe_challenge(&listing));
+        let has_joined = self.games.get(id).is_some_and(|game| game.table().takes_part());
+        if has_joined || !self.challenges.receive(listing, &self.contacts, &mut self.out, self.now)
+        {
+            return Response::Wait;
+        }
+        self.follow_replacements();
+        if !self.waiting.is_joining(id) {
+            self.notifications.tell_of_challenge(&offer, &mut self.out, self.now.steady);
+            self.listeners.tell(None, Event::Challenge(Box::new(offer)), &mut self.out);
+        }
+        Response::Done
+    }
+
+    /// A friend goes by the name that they were given here. A challenge always has a ticket, so
+    /// only the lobby can show that its game is public.
+    pub(crate) fn describe_challenge(&self, listing: &Listing) -> OpenGame {
+        let name = self.contacts.name(listing.host).unwrap_or(&listing.name).clone();
+        let public =
+            self.lobby.heard().any(|other| other.id == listing.id && other.ticket.is_some());
+        OpenGame { name, public, ..listing.into() }
+    }
+
+    fn take_challenge_answer(&mut self, id: GameId, from: PlayerKey, response: Option<Response>) {
+        match response {
+            Some(Response::Refused(why)) if why.as_str() == DECLINED => self.take_decline(id, from),
+            Some(Response::Done) => {
+                if let Some(game) = self.games.get_mut(id) {
+                    game.clear_warning(Subject::Challenge(from));
+                }
+            }
+            other => {
+                self.challenges.put_off(id, from, self.now.steady);
+                if let Some(Response::Refused(why)) = other {
+                    let who = self.people().label(from);
+                    let message = format!("The daemon of {who} did not take the challenge: {why}.");
+                    self.warn(id, Subject::Challenge(from), &message);
+                }
+            }
+        }
+    }
+
+    /// Either side can call a challenge off.
+    fn take_decline(&mut self, id: GameId, from: PlayerKey) {
+        if self.challenges.withdraw(id, from, &mut self.out) {
+            return;
+        }
+        let Some(game) = self.games.get_mut(id).filter(|game| game.meta().invited.contains(&from))
+        else {
+            return;
+        };
+        game.meta_mut().invited.remove(&from);
+        game.meta_mut().declined.insert(from);
+        let message = format!("{} declined the challenge.", self.people().label(from));
+        self.listeners.notice(Some(id), message, &mut self.out);
+    }
+
+    fn answer_keep(&mut self, from: PlayerKey, ticket: Ticket) -> Response {
+        let Some((hub, _)) = &self.hub else { return refusal("it is not running as a hub") };
+        let coming = self.fetches.count(from);
+        if self.fetches.contains(ticket.game) || self.games.get(ticket.game).is_some() {
+            return Response::Done;
+        }
+        match hub.room_for(from, coming, self.running_time()) {
+            Room::No(why) => return refusal(&why),
+            _ if coming.1 >= MAX_HUB_FETCHES => return Response::Wait,
+            Room::InPlaceOf(id) => self.delete_hosted(id),
+            Room::Yes => {}
+        }
+        self.fetches.start(ticket, Some(from), self.now.steady);
+        self.fetches.ask(self.me.key(), from, &self.peers, &mut self.out);
+        Response::Done
+    }
+
+    fn delete_hosted(&mut self, id: GameId) {
+        self.unload(id);
+        if let Some((hub, _)) = &mut self.hub {
+            hub.delete(id, &mut self.out);
+        }
+    }
+}
+
+/// What every kind of input needs.
+impl<A: Archive> Node<A> {
+    pub(crate) fn try_open(&mut self, id: GameId) -> Result<Option<&mut Game>, Failure> {
+        self.games.open(&mut self.archive, &self.out, id, self.now)
+    }
+
+    pub(crate) fn open(&mut self, id: GameId) -> Result<&mut Game, Failure> {
+        self.try_open(id)?.ok_or_else(|| not_held(id))
+    }
+
+    /// Like [`Self::open`], so that the rest of the node can be read beside the game.
+    pub(crate) fn load(&mut self, id: GameId) -> Result<(&Self, &Game), Failure> {
+        self.open(id)?;
+        Ok((self, self.games.get(id).ok_or_else(|| not_held(id))?))
+    }
+
+    fn open_topic(&mut self, topic: Topic) -> Option<&mut Game> {
+        self.games.open_topic(&mut self.archive, &self.out, topic, self.now)
+    }
+
+    /// Takes in a game that is new to this node.
+    pub(crate) fn insert_game(&mut self, mut game: Game) -> Result<GameId, Failure> {
+        let is_crowded = self.hub.is_none() && self.games.len() >= MAX_LIVE_GAMES;
+        if is_crowded && self.games.live().filter(|game| !game.is_over()).count() >= MAX_LIVE_GAMES
+        {
+            let message = format!("you have {MAX_LIVE_GAMES} unfinished games; archive some first");
+            return Err(Failure::new(Code::LIMIT, message));
+        }
+        game.attend(self.now.steady);
+        let id = game.id();
+        self.games.insert(game);
+        Ok(id)
+    }
+
+    pub(crate) fn mark_changed(&mut self, id: GameId) {
+        if let Some(game) = self.games.get_mut(id) {
+            game.mark_changed();
+        }
+    }
+
+    /// Tells the player once, and keeps the warning with the game.
+    fn warn(&mut self, id: GameId, subject: Subject, message: &str) {
+        if self.games.get_mut(id).is_some_and(|game| game.warn(subject, message)) {
+            self.listeners.notice(Some(id), message.to_owned(), &mut self.out);
+        }
+    }
+
+    pub(crate) fn view(&self, game: &Game) -> Box<GameView> {
+        let mut view = Box::new(game.view(self.now));
+        if game.is_seating() {
+            view.waiting.extend(self.knocks.undecided(game.id()));
+        }
+        let mut contacts = self.peers.wanted_for(Interest::Game(game.id()));
+        if contacts
+            .any(|(key, _)| self.peers.get(key).is_some_and(|it| it.is_flapping(self.now.steady)))
+        {
+            view.warnings.push(format!("A connection keeps breaking. {FLAPPING_ADVICE}."));
+        }
+        // Otherwise a full disk would look like an opponent who does not move.
+        if self.write_failure.is_some() {
+            view.warnings
+                .push("This computer cannot store new moves. `benben doctor` says why.".to_owned());
+        }
+        view
+    }
+
+    pub(crate) fn address_book(&self) -> AddressBook<'_> {
+        AddressBook { me: self.me.key(), own: &self.own_addresses, peers: &self.peers }
+    }
+
+    pub(crate) fn people(&self) -> People<'_> {
+        let Self { contacts, games, challenges, lobby, peers, .. } = self;
+        People { me: self.me.key(), contacts, games, challenges, lobby, peers }
+    }
+
+    pub(crate) fn doctor(&self) -> Doctor<'_> {
+        Doctor {
+            own: &self.own_addresses,
+            peers: &self.peers,
+            contacts: &self.contacts,
+            has_discovery: self.config.discovery,
+            is_hub: self.hub.is_some(),
+            now: self.now.steady,
+        }
+    }
+}
