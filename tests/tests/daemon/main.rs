@@ -12,6 +12,7 @@ mod kills;
 mod lobby;
 mod mailbox;
 mod mock;
+#[cfg(unix)]
 mod notifications;
 #[cfg(unix)]
 mod process;
