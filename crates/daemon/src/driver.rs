@@ -125,6 +125,7 @@ impl Driver {
                     store.clear_doubt().unwrap_or_else(|error| tracing::error!("{error}"));
                 }
                 Output::Network(command) => self.swarm.send(command),
+                Output::Relay(_) => {}
                 Output::Reply(client, result) => self.clients.reply(client, result),
                 Output::Event(clients, event) => self.clients.tell(&clients, &event),
                 Output::Notify(notification) => self.notifier.notify(&notification),

@@ -153,6 +153,7 @@ fn node_config(config: Config, options: &Options, notifier: &Notifier) -> benben
         allowed: config.hub.allow.into_iter().collect(),
     };
     benben_node::Config {
+        mailbox: benben_node::MailboxConfig::default(),
         name: config.name,
         default_name: Name::lossy(user::login_name().as_deref().unwrap_or("Player")),
         hubs: config.hubs.into_iter().map(|hub| (hub.0, hub.1)).collect(),

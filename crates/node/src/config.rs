@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use benben_protocol::address::Multiaddr;
 use benben_protocol::{Millis, Name, PlayerKey};
 
+use crate::MailboxConfig;
+
 /// A node's settings.
 #[derive(Clone, Debug)]
 pub struct Config {
@@ -18,6 +20,8 @@ pub struct Config {
     pub quotas: Option<HubQuotas>,
     /// Whether the network looks for neighbours.
     pub discovery: bool,
+    /// Whether relays are used, and which.
+    pub mailbox: MailboxConfig,
     /// Whether anything is done with [`crate::Output::Notify`].
     pub notifies: bool,
     /// The process id to report.
@@ -33,6 +37,7 @@ impl Config {
             hubs: Vec::new(),
             quotas: None,
             discovery: false,
+            mailbox: MailboxConfig::default(),
             notifies: false,
             pid: 0,
         }

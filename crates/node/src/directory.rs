@@ -1,5 +1,6 @@
 //! How a game's daemons tell each other where they are: tickets at first, and then directories.
 
+use benben_protocol::mailbox::RelayUrl;
 use benben_protocol::wire::{Directory, Listing, Request};
 use benben_protocol::{Access, Blob, Contact, PlayerKey, Ticket, address};
 use benben_rules::Seat;
@@ -26,7 +27,9 @@ pub(crate) struct AddressBook<'a> {
 impl AddressBook<'_> {
     pub(crate) fn ticket(self, game: &Game, access: Access) -> Ticket {
         let issuer = self.contact(self.me, OWN_ADDRESSES);
-        Ticket { game: game.id(), access, issuer, hubs: self.hubs(game) }
+        let mut ticket = Ticket { game: game.id(), access, issuer, hubs: self.hubs(game) };
+        RelayUrl::add_to(&mut ticket, game.mail().ticket_relays.iter().cloned());
+        ticket
     }
 
     /// A game as a challenge shows it, ticket included.

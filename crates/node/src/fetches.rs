@@ -130,7 +130,15 @@ impl Fetches {
             fetch.refusers.insert(from);
             return None;
         };
-        let fetch = self.under_way.remove(&id)?;
+        self.take_offer(offer)
+    }
+
+    /// Ends the fetch of an offer that has been found.
+    pub(crate) fn take_offer(
+        &mut self,
+        offer: Verified,
+    ) -> Option<(Fetch, Result<Verified, Failure>)> {
+        let fetch = self.under_way.remove(&offer.game_id())?;
         let fits = matches!(&offer.body, Body::Offer(terms) if fetch.ticket.access.fits(terms));
         Some((fetch, if fits { Ok(offer) } else { Err(misfit()) }))
     }

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use benben_model::view::{ChatLine, GameBrief};
 use benben_model::{Action, GameView, Seated, Signing};
 use benben_protocol::entry::{Body, Verified};
-use benben_protocol::table::{Effect, Refused, Table};
+use benben_protocol::table::{Delivery, Effect, Refused, Table};
 use benben_protocol::{Channel, GameId, Ledger, Millis, Now, PlayerKey, Status, Topic};
 
 use crate::barrier::Scope;
+use crate::mailbox::MailStatus;
 use crate::outbox::Outbox;
 use crate::peers::Role;
 use crate::schema::{GameMeta, SavedGame};
@@ -53,6 +54,7 @@ pub(crate) struct Game {
     has_changed: bool,
     /// Whether no peer has answered since it was loaded, or since the computer woke.
     is_stale: bool,
+    mail: MailStatus,
     unload_at: Option<Millis>,
     attended_until: Millis,
     warnings: BTreeMap<Subject, String>,
@@ -69,6 +71,7 @@ impl Game {
             is_unsaved: true,
             has_changed: true,
             is_stale: false,
+            mail: MailStatus::default(),
             unload_at: None,
             attended_until: Millis::ZERO,
             warnings: BTreeMap::new(),
@@ -105,6 +108,15 @@ impl Game {
         self.is_unsaved = true;
         self.has_changed = true;
         &mut self.meta
+    }
+
+    pub(crate) fn mail(&self) -> &MailStatus {
+        &self.mail
+    }
+
+    pub(crate) fn set_mail(&mut self, mail: MailStatus) {
+        self.has_changed |= !self.mail.looks_like(&mail);
+        self.mail = mail;
     }
 
     /// Has clients shown the game again, for a change that its table knows nothing of.
@@ -169,7 +181,7 @@ impl Game {
     }
 
     fn is_stale(&self) -> bool {
-        self.is_stale && !self.is_over() && !self.contacts().is_empty()
+        self.is_stale && !self.mail.has_read && !self.is_over() && !self.contacts().is_empty()
     }
 
     /// What is due from the people here. Nothing is, in a game that has gone on elsewhere, unless
@@ -382,7 +394,8 @@ impl Game {
         let mut tellers = self.table.notes().hubs.iter().copied().chain([self.ledger().host()]);
         let has_gone = self.is_left_out()
             && (!must_tell || tellers.any(|key| self.table.is_in_step_with(key)));
-        has_gone || self.table.is_settled() || now.wall - self.meta.updated_ms > OFFER_RESULT
+        ((has_gone || self.table.is_settled()) && !self.mail.is_owing)
+            || now.wall - self.meta.updated_ms > OFFER_RESULT
     }
 
     pub(crate) fn view(&self, now: Now) -> GameView {
@@ -391,6 +404,14 @@ impl Game {
         view.waiting_on_me = view.my_action.is_some();
         view.successor = self.successor();
         view.stale = self.is_stale();
+        view.mailbox.clone_from(&self.mail.view);
+        if let Some(mailbox) = &mut view.mailbox {
+            match view.delivery {
+                Some(Delivery::Delivered) | None => mailbox.held_by.clear(),
+                Some(_) if mailbox.held_by.is_empty() => {}
+                Some(_) => view.delivery = Some(Delivery::AtHub),
+            }
+        }
         view.left_out = self.is_left_out();
         if view.left_out {
             view.position.status = Status::Cancelled;

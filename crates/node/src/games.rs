@@ -44,6 +44,8 @@ pub(crate) struct Games {
     with_clock: BTreeSet<GameId>,
     /// Those that have been handed out to be changed since they were last saved.
     dirty: BTreeSet<GameId>,
+    /// Those that have been saved since the mailbox last looked.
+    saved: BTreeSet<GameId>,
     news: BTreeMap<GameId, News>,
     /// Those that leave memory once nothing of them is unwritten.
     leaving: BTreeSet<GameId>,
@@ -71,6 +73,7 @@ impl Games {
             by_peer: BTreeSet::new(),
             with_clock: BTreeSet::new(),
             dirty: BTreeSet::new(),
+            saved: BTreeSet::new(),
             news: BTreeMap::new(),
             leaving: BTreeSet::new(),
             stalled: BTreeSet::new(),
@@ -300,6 +303,7 @@ impl Games {
             let (priority, has_clock) =
                 (slot.game.priority(now.steady), slot.game.table().is_clock_running());
             let topic = self.index(id, out);
+            self.saved.insert(id);
             let mut rest = Vec::new();
             for effect in effects {
                 has_asked_time |= has_clock && matches!(effect, Effect::Ask(..));
@@ -312,6 +316,10 @@ impl Games {
             }
         }
         has_asked_time
+    }
+
+    pub(crate) fn take_saved(&mut self) -> BTreeSet<GameId> {
+        std::mem::take(&mut self.saved)
     }
 
     pub(crate) fn take_news(&mut self) -> BTreeMap<GameId, News> {

@@ -3,6 +3,7 @@
 use benben_model::call::Call;
 use benben_model::{Event, Failure, Reply};
 use benben_protocol::address::{Multiaddr, Reach, Route, Trouble};
+use benben_protocol::mailbox::{SocketCommand, SocketEvent};
 use benben_protocol::table::Relay;
 use benben_protocol::{GameId, Millis, PlayerKey, Topic};
 use serde::Serialize;
@@ -42,6 +43,8 @@ pub enum Input {
     Tick,
     /// The network has seen something.
     Network(NetworkEvent),
+    /// Something has happened on a connection to a relay.
+    Relay(SocketEvent),
     /// A write is durable, or nothing of it was made. A driver that cannot tell restarts the node.
     Written(WriteId, Result<(), Failure>),
     /// A job has ended.
@@ -84,6 +87,8 @@ pub enum Output {
     ClearRestored,
     /// Have the network do something.
     Network(NetworkCommand),
+    /// Open, use or close a connection to a relay.
+    Relay(SocketCommand),
     /// Answer a call.
     Reply(ClientId, Result<Reply, Failure>),
     /// Tell those who listen.

@@ -15,11 +15,13 @@ mod contacts;
 mod directory;
 mod doctor;
 mod draft;
+mod envelopes;
 mod fetches;
 #[cfg(test)]
 mod fixtures;
 mod game;
 mod games;
+mod held_envelopes;
 mod history;
 mod hub;
 mod io;
@@ -28,6 +30,7 @@ mod knocks;
 mod listeners;
 mod lobby;
 mod lookup;
+mod mailbox;
 mod node;
 mod notifications;
 mod outbox;
@@ -50,5 +53,6 @@ pub use io::{
     ClientId, Input, JobId, NetworkCommand, NetworkEvent, Notification, Output, Priority,
     RequestId, Severity, Token, WriteId,
 };
+pub use mailbox::MailboxConfig;
 pub use node::{Node, Stats};
 pub use own_addresses::last_listened;

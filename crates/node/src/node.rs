@@ -7,6 +7,7 @@ use benben_model::view::OpenGame;
 use benben_model::{Code, Event, Failure, GameView};
 use benben_protocol::address::{self, Route};
 use benben_protocol::entry::{Body, Head, Verified};
+use benben_protocol::mailbox::RelayUrl;
 use benben_protocol::table::{Effect, Offence, Relay, Table};
 use benben_protocol::wire::{Directory, Listing, Request, Response};
 use benben_protocol::{Blob, GameId, Identity, Millis, Now, PlayerKey, Ticket, Topic, limits};
@@ -16,15 +17,18 @@ use crate::challenges::{Challenges, DECLINED};
 use crate::contacts::Contacts;
 use crate::directory::{AddressBook, may_bring_hubs};
 use crate::doctor::{Doctor, FLAPPING_ADVICE};
+use crate::envelopes::Envelopes;
 use crate::fetches::{Fetch, Fetches};
 use crate::game::{Game, Subject};
 use crate::games::{Games, News, not_held};
+use crate::held_envelopes::HeldEnvelopes;
 use crate::hub::{Hub, Room};
 use crate::jobs::Jobs;
 use crate::knocks::{Knocks, Ruling, Standing};
 use crate::listeners::Listeners;
 use crate::lobby::{self, Lobby};
 use crate::lookup::People;
+use crate::mailbox::Mailbox;
 use crate::notifications::Notifications;
 use crate::outbox::{Outbox, refusal};
 use crate::own_addresses::OwnAddresses;
@@ -89,13 +93,16 @@ pub struct Node<A> {
 
     pub(crate) challenges: Challenges,
     pub(crate) contacts: Contacts,
+    pub(crate) envelopes: Envelopes,
     pub(crate) fetches: Fetches,
     pub(crate) games: Games,
+    pub(crate) held_envelopes: HeldEnvelopes,
     hub: Option<(Hub, ServiceClock)>,
     pub(crate) jobs: Jobs,
     pub(crate) knocks: Knocks,
     pub(crate) listeners: Listeners,
     pub(crate) lobby: Lobby,
+    pub(crate) mailbox: Mailbox,
     notifications: Notifications,
     pub(crate) own_addresses: OwnAddresses,
     pub(crate) peers: Peers,
@@ -131,12 +138,15 @@ impl<A: Archive> Node<A> {
             peers_dropped: 0,
             challenges: Challenges::default(),
             contacts: Contacts::default(),
+            envelopes: Envelopes::default(),
             fetches: Fetches::default(),
             games: Games::load(me.clone(), &mut archive, now)?,
+            held_envelopes: HeldEnvelopes::default(),
             jobs: Jobs::default(),
             knocks: Knocks::new(me.key()),
             listeners: Listeners::default(),
             lobby: Lobby::new(hub.is_some()),
+            mailbox: Mailbox::new(me.clone(), config.mailbox.clone(), seed),
             notifications: Notifications::new(config.notifies),
             own_addresses: OwnAddresses::load(&mut archive)?,
             peers: Peers::new(me.key(), &config),
@@ -175,6 +185,7 @@ impl<A: Archive> Node<A> {
             Input::ClientGone(client) => self.forget_client(client),
             Input::Tick => self.handle_time(),
             Input::Network(event) => self.handle_network(event),
+            Input::Relay(event) => self.mailbox.handle_event(now, event),
             Input::Written(write, Ok(())) => {
                 self.write_failure = None;
                 self.out.barrier().finish_write(write);
@@ -218,6 +229,7 @@ impl<A: Archive> Node<A> {
             self.knocks.next_wake(),
             self.listeners.next_wake(),
             self.lobby.next_wake(),
+            self.mailbox.next_wake(),
             self.notifications.next_wake(),
             self.timers.next_wake(),
             self.waiting.next_wake(),
@@ -270,7 +282,7 @@ impl<A: Archive> Node<A> {
 /// Storing, and what follows from a change.
 impl<A: Archive> Node<A> {
     /// Puts every change in the batch. Only then can the barrier tell what each output rests on.
-    fn save(&mut self) {
+    pub(crate) fn save(&mut self) {
         let running = self.running_time();
         let has_asked_time = self.games.save(&mut self.out, self.now, running);
         if let Some((_, clock)) = &mut self.hub {
@@ -298,7 +310,7 @@ impl<A: Archive> Node<A> {
             news.into_iter().for_each(|(id, news)| self.follow_game(id, news));
             return true;
         }
-        if self.resume_calls() {
+        if self.follow_mail() || self.resume_calls() {
             return true;
         }
         let retired = self.games.take_retired(&self.out);
@@ -440,6 +452,10 @@ impl<A: Archive> Node<A> {
         self.profile.load(&mut self.archive)?;
         self.contacts.load(&mut self.archive, &mut self.out)?;
         self.challenges.load(&mut self.archive)?;
+        self.envelopes.load(&mut self.archive)?;
+        self.held_envelopes.load(&mut self.archive)?;
+        self.mailbox.load(&mut self.archive)?;
+        self.review_all_mail();
         self.peers.load_hubs(&mut self.archive, &mut self.out)?;
         self.want(Interest::Friends, self.contacts.to_dial());
         self.needs_settings = false;
@@ -451,11 +467,16 @@ impl<A: Archive> Node<A> {
         self.want(Interest::Game(id), BTreeMap::new());
         self.lobby.set_own(id, None, self.now.steady);
         self.jobs.forget_bot(id);
+        self.mailbox.forget(id);
         self.notifications.forget(id);
     }
 
     fn stop(&mut self) {
-        for id in self.games.ids(|game| game.unload_at().is_some()) {
+        self.mailbox.handle_stop();
+        self.review_all_mail();
+        for id in self.games.ids(|game| {
+            game.unload_at().is_some() && !self.mailbox.is_posting_for(game.id(), self.now.steady)
+        }) {
             self.games.retire(id, self.now);
         }
         if let Some((_, clock)) = &mut self.hub {
@@ -476,7 +497,7 @@ impl<A: Archive> Node<A> {
         changed.append(&mut self.jobs.take_retries(now));
         changed.into_iter().for_each(|id| self.mark_changed(id));
         for fetch in self.fetches.handle_time(self.me.key(), &self.peers, &mut self.out, now) {
-            self.end_fetch(&fetch, Err(self.doctor().explain(&fetch)));
+            self.end_fetch(&fetch, Err(self.explain_fetch(&fetch)));
         }
         for (id, key) in self.challenges.take_due(now) {
             if self.peers.is_connected(key) {
@@ -493,7 +514,9 @@ impl<A: Archive> Node<A> {
 
     fn set_heartbeat(&mut self) {
         let is_timing = self.hub.is_some() && self.games.has_running_clock();
-        let is_in_company = self.peers.connected().len() > 0 || self.listeners.any_follow(None);
+        let is_in_company = self.peers.connected().len() > 0
+            || self.listeners.any_follow(None)
+            || self.mailbox.is_in_use();
         let interval = match (is_timing, is_in_company) {
             (true, true) => TIMING_HEARTBEAT,
             (false, true) => HEARTBEAT,
@@ -519,6 +542,7 @@ impl<A: Archive> Node<A> {
         }
         if lateness > OVERSLEPT {
             self.awake_since = now.steady;
+            self.mailbox.handle_wake(now.steady);
             self.peers.redial(&mut self.out);
             for id in self.games.ids(|game| !game.is_over() && !game.contacts().is_empty()) {
                 if let Some(game) = self.games.get_mut(id) {
@@ -531,6 +555,9 @@ impl<A: Archive> Node<A> {
     fn expire(&mut self) {
         self.timers.set_no_later_than(Timer::Expire, self.now.steady + EXPIRY);
         self.challenges.expire(&self.contacts, &mut self.out, self.now);
+        self.envelopes.expire(&mut self.out, self.now);
+        let running = self.running_time();
+        self.held_envelopes.expire(&mut self.out, running);
         // Saving a game that has ended decides anew whether its result is still worth offering.
         for id in self.games.ids(Game::is_over) {
             self.games.get_mut(id);
@@ -543,7 +570,7 @@ impl<A: Archive> Node<A> {
         }
     }
 
-    fn running_time(&self) -> Millis {
+    pub(crate) fn running_time(&self) -> Millis {
         self.hub.as_ref().map_or(Millis::ZERO, |(_, clock)| clock.running(self.now.steady))
     }
 
@@ -631,6 +658,7 @@ impl<A: Archive> Node<A> {
         }
         self.games_of(peer).into_iter().for_each(|id| self.start_sync(id, peer));
         self.fetches.ask(self.me.key(), peer, &self.peers, &mut self.out);
+        self.exchange_envelopes(peer);
         self.lobby.announce_to(peer, &self.peers, &mut self.out);
         self.follow_replacements();
     }
@@ -718,6 +746,9 @@ impl<A: Archive> Node<A> {
                 self.take_decline(id, from);
                 (Scope::Everything, Response::Done)
             }
+            Request::Envelope(envelope) => {
+                (Scope::Everything, self.answer_envelope(from, *envelope))
+            }
             Request::Keep(ticket) => (Scope::Nothing, self.answer_keep(from, *ticket)),
             _ => return None,
         })
@@ -730,7 +761,8 @@ impl<A: Archive> Node<A> {
             (RequestKind::Sync(id), response) => self.take_sync_answer(id, from, response),
             (RequestKind::Fetch(id), Some(response)) => {
                 if let Some((fetch, offer)) = self.fetches.take_answer(id, from, &response) {
-                    let opened = offer.and_then(|offer| self.open_fetched(&fetch, offer, from));
+                    let opened =
+                        offer.and_then(|offer| self.open_fetched(&fetch, offer, Some(from)));
                     self.end_fetch(&fetch, opened);
                 }
             }
@@ -741,6 +773,9 @@ impl<A: Archive> Node<A> {
                 let message =
                     format!("Hub #{} does not keep this game: {why}.", from.fingerprint());
                 self.warn(id, Subject::Hub(from), &message);
+            }
+            (RequestKind::Deliver(digest), Some(Response::Done)) => {
+                self.held_envelopes.release(from, digest, &mut self.out);
             }
             (RequestKind::Knock(id), response) => {
                 self.knocks.take_answer(id, response, &mut self.out)
@@ -795,11 +830,14 @@ impl<A: Archive> Node<A> {
             return;
         };
         // Someone who was invited is told that the game no longer waits for them.
+        let mut unanswered = Vec::new();
         for &key in &game.meta().invited {
             if before.contains_key(&key) && !contacts.contains_key(&key) {
                 out.ask(key, RequestKind::Decline(id), Priority::Urgent, &Request::Decline(id));
+                unanswered.extend((!game.has_applicant(key)).then_some(key));
             }
         }
+        unanswered.into_iter().for_each(|key| self.send_decline(id, key));
         let mut is_news = false;
         for (key, role) in contacts.into_iter().filter(|(key, role)| before.get(key) != Some(role))
         {
@@ -890,11 +928,12 @@ impl<A: Archive> Node<A> {
         }
     }
 
-    fn open_fetched(
+    /// `from` is the peer that gave the offer, unless a relay did.
+    pub(crate) fn open_fetched(
         &mut self,
         fetch: &Fetch,
         offer: Verified,
-        from: PlayerKey,
+        from: Option<PlayerKey>,
     ) -> Result<(), Failure> {
         let (ticket, me, now) = (fetch.ticket(), self.me.key(), self.now);
         if self.try_open(ticket.game)?.is_none() {
@@ -912,16 +951,21 @@ impl<A: Archive> Node<A> {
                 GameMeta { ticket_issuer, hosted_for: fetch.hosted_for(), ..Default::default() };
             self.insert_game(Game::new(table, meta))?;
         }
-        self.open(ticket.game)?.table_mut().handle_connected(now, from);
+        let game = self.open(ticket.game)?;
+        game.meta_mut().roster.learn(&RelayUrl::all_in(ticket));
+        if let Some(from) = from {
+            game.table_mut().handle_connected(now, from);
+        }
         self.update_contacts(ticket.game);
         self.learn_from_ticket(ticket);
         Ok(())
     }
 
-    fn end_fetch(&mut self, fetch: &Fetch, result: Result<(), Failure>) {
+    pub(crate) fn end_fetch(&mut self, fetch: &Fetch, result: Result<(), Failure>) {
         let id = fetch.ticket().game;
         self.want(Interest::Fetch(id), BTreeMap::new());
         if let Err(failure) = result {
+            self.mailbox.end_search(id);
             self.fail_calls(self.waiting.waiting_for(Condition::Fetched(id)), &failure);
         }
     }
@@ -970,7 +1014,7 @@ impl<A: Archive> Node<A> {
         }
     }
 
-    fn answer_challenge(&mut self, from: PlayerKey, listing: Listing) -> Response {
+    pub(crate) fn answer_challenge(&mut self, from: PlayerKey, listing: Listing) -> Response {
         if let Some(response) = self.challenges.answer_again(listing.id) {
             return response;
         }
@@ -1012,6 +1056,8 @@ impl<A: Archive> Node<A> {
             }
             other => {
                 self.challenges.put_off(id, from, self.now.steady);
+                // If they have just gone, an envelope is due.
+                self.games.get_mut(id);
                 if let Some(Response::Refused(why)) = other {
                     let who = self.people().label(from);
                     let message = format!("The daemon of {who} did not take the challenge: {why}.");
@@ -1022,7 +1068,7 @@ impl<A: Archive> Node<A> {
     }
 
     /// Either side can call a challenge off.
-    fn take_decline(&mut self, id: GameId, from: PlayerKey) {
+    pub(crate) fn take_decline(&mut self, id: GameId, from: PlayerKey) {
         if self.challenges.withdraw(id, from, &mut self.out) {
             return;
         }

@@ -6,6 +6,7 @@ use benben_protocol::{GameId, PlayerKey};
 
 use crate::RequestId;
 use crate::barrier::Scope;
+use crate::held_envelopes::Digest;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum RequestKind {
@@ -13,6 +14,10 @@ pub(crate) enum RequestKind {
     Announce,
     Challenge(GameId),
     Decline(GameId),
+    /// A hub hands an envelope to its recipient.
+    Deliver(Digest),
+    /// An envelope is left at a hub.
+    Deposit,
     Directory(GameId),
     Fetch(GameId),
     Keep(GameId),
@@ -32,7 +37,8 @@ impl RequestKind {
             | Self::Directory(id)
             | Self::Keep(id)
             | Self::Sync(id) => Scope::Game(id),
-            Self::Announce => Scope::Everything,
+            Self::Deliver(_) => Scope::Settings,
+            Self::Announce | Self::Deposit => Scope::Everything,
             Self::Fetch(_) | Self::Knock(_) | Self::Lobby | Self::LobbyPage => Scope::Nothing,
         }
     }

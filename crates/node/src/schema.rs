@@ -12,6 +12,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
+use crate::mailbox::Roster;
 use crate::{Archive, Keyspace};
 
 /// The keys of [`Keyspace::Settings`]. The daemon has one more, `epoch`.
@@ -65,6 +66,9 @@ pub(crate) struct GameMeta {
     /// Whether the player asked for a seat here, and not to watch.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) wants_seat: bool,
+    /// Its relays, and who posts there.
+    #[serde(rename = "mailbox", skip_serializing_if = "is_default")]
+    pub(crate) roster: Roster,
 }
 
 fn is_default<T: Default + PartialEq>(value: &T) -> bool {
@@ -108,6 +112,15 @@ pub(crate) fn values<T: DeserializeOwned>(
     keyspace: Keyspace,
 ) -> Result<Vec<T>, Failure> {
     Ok(archive.scan(keyspace, &[])?.iter().flat_map(|(_, bytes)| decode(bytes)).collect())
+}
+
+/// The settings whose keys start with `prefix`, and that can be read.
+pub(crate) fn settings<T: DeserializeOwned>(
+    archive: &mut impl Archive,
+    prefix: &[u8],
+) -> Result<Vec<T>, Failure> {
+    let items = archive.scan(Keyspace::Settings, prefix)?;
+    Ok(items.iter().flat_map(|(_, bytes)| decode(bytes)).collect())
 }
 
 /// The stored games whose ids start with `prefix`, not yet decoded.

@@ -44,6 +44,10 @@ pub(crate) enum Condition {
     FirstContact,
     MaySign(GameId),
     Delivered(GameId),
+    /// What was signed in a game has left, by libp2p or to a relay, or has no chance to.
+    Left(GameId),
+    /// The friends' boxes have been looked into.
+    Looked,
     HubsInStep(GameId),
     Fetched(GameId),
     CaughtUp(GameId),
@@ -68,6 +72,7 @@ pub(crate) enum Step {
     Act(GameId, Act, Box<Step>),
     Show(GameId),
     ShowChat(GameId),
+    AwaitLeaving(GameId, Box<Step>),
     AwaitReceipts(GameId),
     AwaitHubs(GameId),
     GiveTickets(GameId),

@@ -50,6 +50,9 @@ pub enum Request {
         /// Whether a hub should add what its peered hubs have told it.
         with_hearsay: bool,
     },
+    /// Gives an envelope to a hub to hold, or to its recipient. Release 1 refuses it.
+    #[doc(hidden)]
+    Envelope(Box<crate::mailbox::Envelope>),
 }
 
 /// The reply to a [`Request`].

@@ -12,6 +12,7 @@ mod dice;
 mod faults;
 mod network;
 mod players;
+pub mod relay;
 mod scene;
 mod story;
 mod world;

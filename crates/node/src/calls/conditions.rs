@@ -4,6 +4,7 @@ use benben_model::Signing;
 use benben_model::call::Call;
 use benben_protocol::{GameId, Millis, PlayerKey, Status};
 
+use super::mailbox::is_about_to_sign;
 use crate::game::Game;
 use crate::peers::{Peer, Role};
 use crate::requests::RequestKind;
@@ -30,17 +31,24 @@ impl<A: Archive> Node<A> {
             }),
             Condition::MaySign(id) => {
                 of_game(id, &|game| Signing::of(game.table()) != Signing::AskingPeers)
+                    && self.mailbox.is_current(id)
             }
             Condition::Delivered(id) => of_game(id, &|game| {
                 let mut connected =
                     game.table().members().into_iter().filter(|&key| game.has_peer(key));
                 connected.all(|key| game.table().is_in_step_with(key))
             }),
-            Condition::HubsInStep(id) => of_game(id, &|game| self.hubs_are_in_step(game)),
-            Condition::Fetched(id) => !self.fetches.contains(id),
-            Condition::CaughtUp(id) => {
-                of_game(id, &|game| game.table().has_caught_up() || game.contacts().is_empty())
+            Condition::Left(id) => self.mailbox.has_left(id, self.now.steady),
+            Condition::Looked => !self.mailbox.is_looking(self.now.steady),
+            Condition::HubsInStep(id) => {
+                of_game(id, &|game| self.hubs_are_in_step(game) && self.is_offer_posted(game))
             }
+            Condition::Fetched(id) => !self.fetches.contains(id),
+            Condition::CaughtUp(id) => of_game(id, &|game| {
+                let has_only_relays =
+                    game.table().peers().next().is_none() && self.mailbox.has_read(id);
+                game.table().has_caught_up() || game.contacts().is_empty() || has_only_relays
+            }),
             Condition::HeardFromHost(id) => {
                 of_game(id, &|game| has_heard_from_host(game) && self.hubs_are_in_step(game))
             }
@@ -59,7 +67,9 @@ impl<A: Archive> Node<A> {
                 let lacks = |game: &Game| game.has_hub(key) && !self.hub_is_in_step(game, key);
                 !self.games.live().any(lacks)
             }
-            Condition::EveryoneTried => self.doctor().has_tried_everyone(),
+            Condition::EveryoneTried => {
+                self.doctor().has_tried_everyone() && !self.mailbox.is_probing()
+            }
             Condition::JobDone(job) => self.jobs.is_done(job),
         }
     }
@@ -115,7 +125,9 @@ impl<A: Archive> Node<A> {
         let has_hub = contacts
             .iter()
             .any(|(&key, &role)| role == Role::Hub && game.table().has_heard_from(key));
-        game.is_over() || has_hub || !contacts.into_keys().any(is_awaited)
+        self.mailbox.is_current(game.id())
+            && !is_about_to_sign(game)
+            && (game.is_over() || has_hub || !contacts.into_keys().any(is_awaited))
     }
 
     fn hubs_are_in_step(&self, game: &Game) -> bool {
@@ -131,7 +143,10 @@ impl<A: Archive> Node<A> {
 /// Joining in turn gives seats in turn only if each join has arrived before the next is made.
 fn has_heard_from_host(game: &Game) -> bool {
     let host = game.ledger().host();
+    let is_full = game.ledger().applicants().count() >= game.ledger().position().active().len();
     match game.status() {
+        // Through relays there is no receipt, but a host who is there starts a full game at once.
+        Status::Open if is_full && game.mail().has_read && !game.has_peer(host) => false,
         Status::Open if game.is_seating() => {
             game.table().is_in_step_with(host) || !game.has_peer(host)
         }

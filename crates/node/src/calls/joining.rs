@@ -2,6 +2,7 @@
 
 use benben_model::view::{Knocked, OpenGame};
 use benben_model::{Code, Failure, IdPrefix, Remedy, call};
+use benben_protocol::mailbox::RelayUrl;
 use benben_protocol::table::{Applicant, Refused};
 use benben_protocol::wire::Listing;
 use benben_protocol::{GameId, Millis, Status, Ticket};
@@ -76,6 +77,7 @@ impl<A: Archive> Node<A> {
             self.want(Interest::Fetch(id), sources(&ticket));
             self.learn_from_ticket(&ticket);
             self.peers.redial(&mut self.out);
+            self.mailbox.search(&ticket);
             self.fetches.start(ticket, None, now.steady);
             for peer in self.peers.connected() {
                 self.fetches.ask(me, peer, &self.peers, &mut self.out);
@@ -87,6 +89,7 @@ impl<A: Archive> Node<A> {
             return Err(misfit());
         }
         game.table_mut().grant(ticket.access);
+        game.meta_mut().roster.learn(&RelayUrl::all_in(&ticket));
         for hub in &ticket.hubs {
             game.table_mut().add_hub(hub.key);
         }
@@ -213,7 +216,7 @@ impl<A: Archive> Node<A> {
     }
 
     /// A challenge, or a game in the lobby.
-    fn find_listing(&self, id: &str) -> Result<Listing, Failure> {
+    pub(super) fn find_listing(&self, id: &str) -> Result<Listing, Failure> {
         let listings = self.challenges.open(&self.contacts).chain(self.lobby.heard());
         lookup::find_listing(id, listings, "`benben lobby`").map_err(|failure| {
             if failure.code == Code::NOT_FOUND && self.lobby.is_cut() {

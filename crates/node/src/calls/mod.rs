@@ -3,6 +3,7 @@
 mod conditions;
 mod history;
 mod joining;
+mod mailbox;
 mod offering;
 mod people;
 mod playing;
@@ -19,6 +20,7 @@ use crate::draft::{parse_text, usage};
 use crate::game::{Game, Subject};
 use crate::history::History;
 use crate::lookup::{self, Preference};
+use crate::mailbox::RELAY_TIME;
 use crate::requests::RequestKind;
 use crate::waiting::{Act, CallId, Condition, FOR_EVER, Next, Outcome, Step, Waiter};
 use crate::{Archive, ClientId, Node, Output, Priority};
@@ -139,6 +141,9 @@ impl<A: Archive> Node<A> {
             if let Some((condition, timeout)) = self.first_sync(&call) {
                 return Ok(Next::Wait(condition, timeout, serve(call)));
             }
+            if self.awaits_boxes(&call) {
+                return Ok(Next::Wait(Condition::Looked, RELAY_TIME, serve(call)));
+            }
             if self.needs_history(&call) {
                 return self.read_history(History::default(), Box::new(call));
             }
@@ -190,6 +195,7 @@ impl<A: Archive> Node<A> {
             Call::Decline(call) => self.decline(&call),
             Call::Hubs(_) => reply(Scope::Settings, self.describe(self.peers.own_hubs())),
             Call::SetHub(call) => self.set_hub(&call, &history),
+            Call::Mailbox(call) => self.set_mailbox(&call),
             Call::Doctor(_) => Ok(self.start_doctor()),
             _ => Err(usage("this daemon does not serve that call")),
         }
@@ -202,6 +208,7 @@ impl<A: Archive> Node<A> {
             Step::Act(id, act, then) => self.act_now(id, act, *then),
             Step::Show(id) => self.show(id),
             Step::ShowChat(id) => self.show_chat(id),
+            Step::AwaitLeaving(id, then) => self.await_leaving(id, *then),
             Step::AwaitReceipts(id) => {
                 self.open(id)?.table_mut().hurry();
                 Ok(Next::Wait(Condition::Delivered(id), RECEIPT_TIMEOUT, Step::Show(id)))
@@ -272,6 +279,7 @@ impl<A: Archive> Node<A> {
             self.out.hurry(RequestKind::Sync(id));
         }
         game.attend(self.now.steady);
+        self.mailbox.nudge(id, self.now.steady);
     }
 
     fn parse_seat(&mut self, id: GameId, text: Option<&str>) -> Result<Option<Seat>, Failure> {
@@ -309,7 +317,7 @@ impl<A: Archive> Node<A> {
         }
         game.clear_warning(Subject::Signing);
         act.apply(game.table_mut(), now)?;
-        Ok(Next::AfterWrite(Scope::Game(id), then))
+        Ok(Next::AfterWrite(Scope::Game(id), Step::AwaitLeaving(id, Box::new(then))))
     }
 
     /// The same, and then gives connected players and hubs a moment to say that they hold it.

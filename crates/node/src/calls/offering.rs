@@ -10,6 +10,7 @@ use super::reply;
 use crate::barrier::Scope;
 use crate::draft::{Draft, Host};
 use crate::game::Game;
+use crate::mailbox::RELAY_TIME;
 use crate::waiting::{Act, Condition, Joining, Next, Outcome, Step};
 use crate::{Archive, Node, sequels};
 
@@ -35,12 +36,16 @@ impl<A: Archive> Node<A> {
         if !self.open(id)?.is_all_local() {
             self.assign_hubs(id);
         }
+        if let Some(game) = self.games.get_mut(id).filter(|game| !game.is_over()) {
+            self.mailbox.give_relays(game);
+        }
         Ok(Next::AfterWrite(Scope::Game(id), Step::AwaitHubs(id)))
     }
 
     /// The tickets are given once the hubs hold the game, so that the host may go offline at once.
     pub(super) fn await_hubs(&self, id: GameId) -> Next {
-        Next::Wait(Condition::HubsInStep(id), HUB_TIMEOUT, Step::GiveTickets(id))
+        let timeout = if self.mailbox.is_ticket_ready(id) { HUB_TIMEOUT } else { RELAY_TIME };
+        Next::Wait(Condition::HubsInStep(id), timeout, Step::GiveTickets(id))
     }
 
     pub(super) fn await_start(&self, id: GameId, then: Step) -> Next {
@@ -56,7 +61,7 @@ impl<A: Archive> Node<A> {
         };
         let [ticket, watch_ticket] = [access, access.to_watcher()]
             .map(|it| node.address_book().ticket(game, it).to_string());
-        let warnings = game.warnings().chain(node.doctor().ticket_warning(game).map(str::to_owned));
+        let warnings = game.warnings().chain(node.ticket_warnings(game));
         reply(Scope::Game(id), Offered { id, ticket, watch_ticket, warnings: warnings.collect() })
     }
 

@@ -77,6 +77,7 @@ impl<A: Archive> Node<A> {
         let (id, host) = (listing.id, listing.host);
         self.challenges.decline(listing, &mut self.out, self.now);
         self.out.ask(host, RequestKind::Decline(id), Priority::Urgent, &Request::Decline(id));
+        self.send_decline(id, host);
         self.list_challenges()
     }
 
@@ -121,11 +122,13 @@ impl<A: Archive> Node<A> {
 
     pub(super) fn start_doctor(&mut self) -> Next {
         self.peers.redial(&mut self.out);
+        self.mailbox.begin_probe(self.secrets.secret(), self.now.steady);
         Next::Wait(Condition::EveryoneTried, DOCTOR_TIMEOUT, Step::Diagnose)
     }
 
     pub(super) fn diagnose(&self) -> Outcome {
         let mut findings = self.doctor().findings(&self.people().names());
+        self.add_mailbox_findings(&mut findings);
         if let Some(failure) = &self.write_failure {
             let message = format!("The last write failed: {failure}.");
             findings.push(Finding::bad("storage", message, "Free some space."));
