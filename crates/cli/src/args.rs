@@ -35,7 +35,7 @@ pub(crate) struct NetworkFlags {
     /// Listen here in place of the default addresses. It can be repeated
     #[arg(long, value_name = "MULTIADDR")]
     pub(crate) listen: Vec<String>,
-    /// Use neither mDNS nor UPnP
+    /// Use neither mDNS, UPnP nor the built-in relays
     #[arg(long)]
     pub(crate) no_discovery: bool,
 }

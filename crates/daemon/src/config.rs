@@ -10,6 +10,8 @@ use benben_protocol::{Name, PlayerKey};
 use serde::Deserialize;
 use tracing::level_filters::LevelFilter;
 
+use crate::mailbox::MailboxSettings;
+
 const MAX_BYTES: u64 = 256 * 1024;
 
 /// A daemon's settings. `config/benben.toml` and `config/hub.toml` explain each.
@@ -24,6 +26,7 @@ pub struct Config {
     pub(crate) max_connections: Option<NonZeroU32>,
     pub(crate) log: LogLevel,
     pub(crate) metrics: Option<Loopback>,
+    pub(crate) mailbox: MailboxSettings,
     pub(crate) notify: Notify,
     pub(crate) hub: Quotas,
 }
@@ -207,6 +210,7 @@ mod tests {
             "log = \"loud\"",
             "metrics = \"0.0.0.0:9747\"",
             "max_connections = 0",
+            "mailbox.relays = [\"https://relay.example.org\"]",
             "name = \"\"",
         ] {
             let message = error(&format!("\n{bad}\n"));

@@ -7,6 +7,8 @@ use benben_api::{Code, Failure};
 use benben_network::Network;
 use benben_node::work::{self, Work};
 use benben_node::{Change, Input, Node, Output, Severity, WriteId};
+use benben_protocol::Millis;
+use benben_relay::Sockets;
 
 use crate::clients::Clients;
 use crate::clock::Epoch;
@@ -20,11 +22,14 @@ use crate::workers;
 
 /// Messages that have queued up share one write to disk, up to this many.
 const MESSAGES_PER_WRITE: usize = 256;
+/// How long a daemon that is stopping waits for its last letters to be posted.
+const LAST_LETTERS: Millis = Millis::seconds(3);
 
 pub(crate) struct Driver {
     node: Node<Disk>,
     epoch: Epoch,
     swarm: Swarm,
+    relays: Sockets,
     clients: Clients,
     upkeep: Upkeep,
     notifier: Notifier,
@@ -37,13 +42,15 @@ impl Driver {
         node: Node<Disk>,
         epoch: Epoch,
         network: Network,
+        relays: Sockets,
         notifier: Notifier,
         metrics: Metrics,
         inbox: Inbox,
     ) -> Self {
         let (swarm, upkeep) = (Swarm::new(network), Upkeep::new(inbox.clone()));
         let clients = Clients::default();
-        let mut driver = Self { node, epoch, swarm, clients, upkeep, notifier, metrics, inbox };
+        let mut driver =
+            Self { node, epoch, swarm, relays, clients, upkeep, notifier, metrics, inbox };
         driver.carry_out();
         driver
     }
@@ -79,15 +86,30 @@ impl Driver {
         }
     }
 
-    /// Closes the store, and hands back the network to be stopped.
-    pub(crate) fn close(mut self) -> Network {
+    /// Closes the store, and hands back the network and the relays to be stopped.
+    pub(crate) fn close(mut self, messages: &Receiver<Message>) -> (Network, Sockets) {
         self.carry_out();
         self.node.handle(self.epoch.now(), Input::Stop);
         self.carry_out();
+        self.finish_sending(messages);
         if let Err(error) = self.node.into_archive().0.close() {
             tracing::warn!("the next start will check the store: {error}");
         }
-        self.swarm.into_network()
+        (self.swarm.into_network(), self.relays)
+    }
+
+    /// Goes on hearing relays and peers, but no client, while a letter is about to leave.
+    fn finish_sending(&mut self, messages: &Receiver<Message>) {
+        let deadline = self.epoch.now().steady + LAST_LETTERS;
+        while self.node.is_sending() && self.epoch.now().steady < deadline {
+            let wake = self.node.next_wake().map_or(deadline, |wake| wake.min(deadline));
+            let message = messages.recv_timeout((wake - self.epoch.now().steady).into());
+            if let Ok(message @ (Message::Relay(_) | Message::Network(_))) = message {
+                self.take(message);
+            }
+            self.node.handle(self.epoch.now(), Input::Tick);
+            self.carry_out();
+        }
     }
 
     fn take(&mut self, message: Message) {
@@ -104,6 +126,7 @@ impl Driver {
                 let Some(event) = self.swarm.translate(event) else { return };
                 Input::Network(event)
             }
+            Message::Relay(arrival) => Input::Relay(arrival.take()),
             Message::JobDone(job, done) => {
                 self.upkeep.note_job_done(job);
                 Input::JobDone(job, done)
@@ -125,7 +148,7 @@ impl Driver {
                     store.clear_doubt().unwrap_or_else(|error| tracing::error!("{error}"));
                 }
                 Output::Network(command) => self.swarm.send(command),
-                Output::Relay(_) => {}
+                Output::Relay(command) => self.relays.command(command),
                 Output::Reply(client, result) => self.clients.reply(client, result),
                 Output::Event(clients, event) => self.clients.tell(&clients, &event),
                 Output::Notify(notification) => self.notifier.notify(&notification),

@@ -13,14 +13,15 @@ pub(crate) enum Message {
     Call(ClientId, Box<Call>, Sink),
     ClientGone(ClientId),
     Network(benben_network::Event),
+    Relay(benben_relay::Arrival),
     JobDone(JobId, Done),
     /// A step of an audit has ended, or with `None` has failed to run.
     Audited(Option<AuditOutput>),
     Stop,
 }
 
-/// It has no bound of its own: the network bounds what it hands over, each client has one call at a
-/// time, and the node bounds the jobs.
+/// It has no bound of its own: the network and the relays' sockets bound what they hand over, each
+/// client has one call at a time, and the node bounds the jobs.
 #[derive(Clone, Debug)]
 pub(crate) struct Inbox(Sender<Message>);
 

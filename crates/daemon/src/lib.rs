@@ -1,4 +1,4 @@
-//! The daemon: it drives the node with a disk, a network and a socket.
+//! The daemon: it drives the node with a disk, a network, relays and a socket.
 //!
 //! One thread owns the node and the store, and takes one input at a time. The network, the control
 //! socket, notifications and metrics are tokio tasks, and long work has threads of its own, so
@@ -12,6 +12,7 @@ mod disk;
 mod driver;
 mod inbox;
 mod logging;
+mod mailbox;
 mod metrics;
 mod notify;
 mod process;

@@ -7,9 +7,10 @@ use std::time::Duration;
 use benben_api::view::DaemonStatus;
 use benben_api::{Code, Failure, Home};
 use benben_network::{Multiaddr, RelayLimits};
-use benben_node::{HubQuotas, Input, NetworkEvent, Node};
+use benben_node::{HubQuotas, Input, MailboxConfig, NetworkEvent, Node};
 use benben_platform::{process, signal, socket, user};
 use benben_protocol::{Millis, Name};
+use benben_relay::Sockets;
 use benben_store::{Store, key};
 use tokio::runtime::Builder;
 
@@ -34,7 +35,7 @@ const LAST_TASKS: Duration = Duration::from_millis(100);
 pub struct Options {
     /// Multiaddrs to listen on, in place of those configured.
     pub listen: Vec<String>,
-    /// Whether to leave mDNS and UPnP off.
+    /// Whether to leave mDNS, UPnP and the built-in relays off.
     pub no_discovery: bool,
     /// Whether to serve as a hub.
     pub hub: bool,
@@ -100,7 +101,9 @@ pub fn run(
     let (epoch, settings) = (Epoch::of(&mut disk), node_config(config, &options, &notifier));
     let mut node = Node::start(me, settings, &seed, disk, epoch.now())?;
     node.handle(epoch.now(), Input::Network(NetworkEvent::OwnAddresses(reach)));
-    let mut driver = Driver::new(node, epoch, network, notifier, metrics, inbox.clone());
+    let sink = inbox.clone();
+    let relays = Sockets::new(runtime.handle().clone(), move |it| sink.send(Message::Relay(it)));
+    let mut driver = Driver::new(node, epoch, network, relays, notifier, metrics, inbox.clone());
 
     let socket = home.socket()?;
     let server = runtime
@@ -116,7 +119,8 @@ pub fn run(
     server.abort();
     let _ = runtime.block_on(server);
     if lock.is_in_place() {
-        runtime.block_on(driver.close().stop());
+        let (network, relays) = driver.close(&messages);
+        runtime.block_on(async { tokio::join!(network.stop(), relays.close()) });
     }
     runtime.shutdown_timeout(LAST_TASKS);
     tracing::info!("stopped");
@@ -152,13 +156,17 @@ fn node_config(config: Config, options: &Options, notifier: &Notifier) -> benben
         keep: Millis::seconds(u64::from(config.hub.keep_days) * 86_400),
         allowed: config.hub.allow.into_iter().collect(),
     };
+    let discovery = config.discovery == Some(true);
+    // A hub is reached directly, and posts for nobody.
+    let mailbox =
+        if options.hub { MailboxConfig::default() } else { config.mailbox.for_node(discovery) };
     benben_node::Config {
-        mailbox: benben_node::MailboxConfig::default(),
+        mailbox,
         name: config.name,
         default_name: Name::lossy(user::login_name().as_deref().unwrap_or("Player")),
         hubs: config.hubs.into_iter().map(|hub| (hub.0, hub.1)).collect(),
         quotas: options.hub.then_some(quotas),
-        discovery: config.discovery == Some(true),
+        discovery,
         notifies: notifier.is_active(),
         pid: std::process::id(),
     }
