@@ -2,7 +2,7 @@
 
 use benben_protocol::entry::{Proposal, Step};
 use benben_protocol::table::{Pending, Refused, Table};
-use benben_protocol::{EndedBy, Ledger, Millis, Now, Player, Status};
+use benben_protocol::{EndedBy, Ledger, Millis, Name, Now, Player, PlayerKey, Status};
 use benben_rules::{Seat, SeatSet};
 
 use super::{
@@ -184,28 +184,24 @@ impl GameView {
             };
             view.waiting = unseated.map(waiting).collect();
         }
-        let absent = next_to_sign(table).into_iter().filter(|player| !is_connected(player.daemon));
-        view.awaited = absent.map(|player| player.name.clone()).collect();
+        let absent = next_to_sign(ledger).into_iter().filter(|&(daemon, _)| !is_connected(daemon));
+        view.awaited = absent.map(|(_, name)| name.clone()).collect();
         view
     }
 }
 
 /// Before play, those whose daemons must sign before the game can go on.
-fn next_to_sign(table: &Table) -> Vec<&Player> {
-    let ledger = table.ledger();
+fn next_to_sign(ledger: &Ledger) -> Vec<(PlayerKey, &Name)> {
     if ledger.status() != Status::Open {
         return Vec::new();
     }
     if ledger.start().is_some() {
-        let seated = ledger.seated().map(|(_, player)| player);
-        return seated.filter(|player| !ledger.is_ready(player.key)).collect();
+        let unready = ledger.seated().filter(|(_, player)| !ledger.is_ready(player.key));
+        return unready.map(|(_, player)| (player.daemon, &player.name)).collect();
     }
     let is_full = ledger.applicants().count() >= ledger.position().active().len();
-    if is_full || ledger.offer().waiting_room {
-        ledger.applicants().filter(|player| player.key == ledger.host()).collect()
-    } else {
-        Vec::new()
-    }
+    let is_hosts_turn = is_full || ledger.offer().waiting_room;
+    Vec::from_iter(is_hosts_turn.then_some((ledger.host(), &ledger.offer().host)))
 }
 
 /// The number of moves in the opening, and every departure that stands.

@@ -48,6 +48,8 @@ pub(super) struct GameMail {
     is_hurried: bool,
     /// Whether every relay has had its chance since the start, or since the computer woke.
     has_read: bool,
+    /// Whether libp2p has brought word from all who post, so that relays can add nothing.
+    is_direct: bool,
 }
 
 impl GameMail {
@@ -65,6 +67,7 @@ impl GameMail {
             hub_deadline: None,
             is_hurried: false,
             has_read: false,
+            is_direct: false,
         }
     }
 
@@ -84,7 +87,15 @@ impl GameMail {
 
     /// Whether there is nothing more to be learnt by waiting for the relays.
     pub(super) fn is_current(&self, relays: &Relays) -> bool {
-        self.has_read && (relays.is_read_anywhere(self.folder()) || relays.is_read(self.folder()))
+        let is_read = relays.is_read_anywhere(self.folder()) || relays.is_read(self.folder());
+        self.is_direct || (self.has_read && is_read)
+    }
+
+    /// A person is waiting, so if nothing else reaches the others the relays are called again.
+    pub(super) fn nudge(&self, relays: &mut Relays, now: Millis) {
+        if !self.is_direct && !relays.is_read_anywhere(self.folder()) {
+            relays.nudge(now, self.folder());
+        }
     }
 
     pub(super) fn handle_wake(&mut self) {
@@ -116,6 +127,10 @@ impl GameMail {
         let news = self.take_in(game, relays, at);
         self.review_relays(game, relays);
         self.has_read |= relays.is_read(self.folder());
+        let table = game.table();
+        let is_heard = |reader| ways(table, reader).any(|peer| table.has_heard_from(peer));
+        self.is_direct =
+            table.has_caught_up() && readers(&game.meta().roster, at.me.key()).all(is_heard);
         if game.meta().roster.has_relays() {
             self.release_withheld(game, relays, at.me.key());
             self.review_own_hello(game, relays, at);
@@ -323,11 +338,15 @@ fn daemon_of(ledger: &Ledger, author: PlayerKey) -> PlayerKey {
     players.find(|player| player.key == author).map_or(author, |player| player.daemon)
 }
 
-fn coverage(table: &Table, reader: &Hello) -> Coverage {
+/// The connected peers through which a reader is reached: itself, and the hubs that it uses.
+fn ways(table: &Table, reader: &Hello) -> impl Iterator<Item = PlayerKey> {
     let is_their_hub = |peer| reader.greeting.is_at_hub && table.notes().hubs.contains(&peer);
-    let ways = table.peers().filter(|&peer| peer == reader.daemon || is_their_hub(peer));
+    table.peers().filter(move |&peer| peer == reader.daemon || is_their_hub(peer))
+}
+
+fn coverage(table: &Table, reader: &Hello) -> Coverage {
     let coverage = |peer| {
         if table.is_in_step_with(peer) { Coverage::Acknowledged } else { Coverage::Connected }
     };
-    ways.map(coverage).max().unwrap_or(Coverage::None)
+    ways(table, reader).map(coverage).max().unwrap_or(Coverage::None)
 }

@@ -354,10 +354,10 @@ impl Mailbox {
         self.games.keys().any(is_deciding) || self.relays.is_posting(now, now + STOPPING_TIME)
     }
 
-    /// A person is waiting on a game, so if none of its relays answers they are called again.
+    /// A person is waiting on a game.
     pub(crate) fn nudge(&mut self, id: GameId, now: Millis) {
-        if !self.relays.is_read_anywhere(FolderId::Game(id)) {
-            self.relays.nudge(now, FolderId::Game(id));
+        if let Some(mail) = self.games.get(&id).and_then(|it| it.mail.as_ref()) {
+            mail.nudge(&mut self.relays, now);
         }
     }
 

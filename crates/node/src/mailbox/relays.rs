@@ -220,7 +220,8 @@ impl Relays {
 
     /// Does all that is due.
     pub(super) fn advance(&mut self, now: Now) {
-        self.tell_sessions(|session| session.handle_time(now));
+        let is_any_open = self.sessions.values().any(Session::is_open);
+        self.tell_sessions(|session| session.handle_time(now, is_any_open));
         if !self.working_now().eq(&self.working) {
             self.needs_placing = true;
         }
@@ -238,7 +239,7 @@ impl Relays {
         }
         for session in self.sessions.values_mut() {
             self.commands.extend(session.take_commands().into_iter().map(|it| (None, it)));
-            // One that is overdue is waiting for a socket, and another's closing will wake it.
+            // One that is overdue waits on another relay, whose news will bring it round.
             let wake = session.next_wake().filter(|wake| *wake > now.steady);
             self.wake = self.wake.into_iter().chain(wake).min();
         }

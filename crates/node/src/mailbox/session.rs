@@ -17,7 +17,7 @@ const FIRST_RETRY: Millis = Millis(250);
 const LONGEST_RETRY: Millis = Millis::seconds(300);
 /// A connection that lasted this long was a good one, and the pause before the next starts afresh.
 const STEADY: Millis = Millis::seconds(30);
-/// Nobody waits for a relay that takes longer than this to open.
+/// Nobody waits for a relay that takes longer than this to open, unless the whole link may be slow.
 const SLOW: Millis = Millis(2500);
 /// A person's command has a relay called early, but no more often than this.
 const NUDGE: Millis = Millis::seconds(2);
@@ -282,10 +282,15 @@ impl Session {
         }
     }
 
-    pub(super) fn handle_time(&mut self, now: Now) -> Option<News> {
+    pub(super) fn is_open(&self) -> bool {
+        matches!(self.link, Link::Open { .. })
+    }
+
+    pub(super) fn handle_time(&mut self, now: Now, is_another_open: bool) -> Option<News> {
         match &mut self.link {
             Link::Opening { is_slow, .. } => {
-                *is_slow = self.called_at + SLOW <= now.steady;
+                let has_failed = self.retry > Millis::ZERO;
+                *is_slow = self.called_at + SLOW <= now.steady && (is_another_open || has_failed);
                 None
             }
             Link::Open { .. } if self.called_at + RENEWAL <= now.steady => self.renew(now.steady),
@@ -428,6 +433,16 @@ mod tests {
         assert_eq!(session.trouble(), Some(&Trouble::Connection(CloseCause::Unreachable)));
         session.nudge(now + NUDGE);
         assert!(session.is_due_to_open(now + NUDGE));
+    }
+
+    #[test]
+    fn a_slow_relay_is_waited_for_unless_another_has_opened() {
+        let mut session = wanted(Permit::PublicOnly);
+        session.open(Millis::ZERO, SOCKET);
+        session.handle_time(at(SLOW), false);
+        assert!(session.is_working());
+        session.handle_time(at(SLOW), true);
+        assert!(!session.is_working());
     }
 
     #[test]

@@ -97,6 +97,19 @@ fn a_direct_game_posts_no_move_until_somebody_needs_it() {
 }
 
 #[test]
+fn relays_that_never_answer_do_not_hold_up_a_direct_game() {
+    let mut world = World::good(2);
+    world.is_walled_in = true;
+    world.start(ANN);
+    world.start(BOB);
+    world.link(ANN, BOB);
+    let id = world.offer_and_join().id;
+    let time = world.time;
+    world.rally(id, 10);
+    assert_eq!(world.time, time);
+}
+
+#[test]
 fn a_watcher_with_only_relays_follows_a_direct_game() {
     let mut world = World::good(1);
     world.start(ANN);

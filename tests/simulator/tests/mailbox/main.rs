@@ -6,6 +6,7 @@ mod challenges;
 mod consent;
 mod games;
 mod relays;
+mod stored;
 mod world;
 
 use benben_model::view::Offered;

@@ -6,7 +6,7 @@ use benben_protocol::table::Delivery;
 use benben_simulator::relay::Habits;
 
 use crate::world::{ANN, BOB, CAT, World, url};
-use crate::{join, new_game, relays_in};
+use crate::{join, relays_in};
 
 const DAY: Millis = Millis::seconds(86_400);
 

@@ -48,6 +48,8 @@ pub(crate) struct World {
     pub(crate) homes: Vec<Home>,
     pub(crate) relays: Vec<Relay<(usize, SocketId)>>,
     pub(crate) time: Millis,
+    /// Whether calls to relays get no answer at all, as behind a firewall.
+    pub(crate) is_walled_in: bool,
     dead: BTreeSet<usize>,
     links: BTreeSet<(usize, usize)>,
     inputs: VecDeque<(usize, Input)>,
@@ -73,6 +75,7 @@ impl World {
             homes: NAMES.map(home).into(),
             relays: relays.iter().cloned().map(Relay::new).collect(),
             time: Millis::seconds(100),
+            is_walled_in: false,
             dead: BTreeSet::new(),
             links: BTreeSet::new(),
             inputs: VecDeque::new(),
@@ -233,6 +236,7 @@ impl World {
 
     fn use_socket(&mut self, who: usize, command: SocketCommand) {
         match command {
+            SocketCommand::Open { .. } if self.is_walled_in => {}
             SocketCommand::Open { socket, url: called, may_be_private } => {
                 let is_up = |&relay: &usize| url(relay) == called && !self.dead.contains(&relay);
                 let event = match (0..self.relays.len()).find(is_up) {
