@@ -20,6 +20,7 @@ const PING_PERIOD: Duration = Duration::from_secs(30);
 const SILENCE: Duration = Duration::from_secs(50);
 /// How long a relay has to answer our goodbye.
 pub(crate) const GOODBYE_TIME: Duration = Duration::from_secs(1);
+const LOGGED_BYTES: usize = 140;
 
 /// An event of a socket, which holds its place in that socket's queue until it is taken.
 #[derive(Debug)]
@@ -55,6 +56,7 @@ impl Socket {
             Ok(dialled) => self.carry(dialled).await,
             Err(cause) => cause,
         };
+        tracing::debug!(?cause, "closed");
         self.report(SocketEvent::Closed(self.id, cause));
     }
 
@@ -66,6 +68,7 @@ impl Socket {
         if let Some(date) = date {
             self.report(SocketEvent::Dated(self.id, date));
         }
+        tracing::debug!("opened");
         self.report(SocketEvent::Opened(self.id));
         let (mut writer, mut reader) = websocket.split();
         let written = tokio::select! {
@@ -93,6 +96,7 @@ async fn read(
         let place = Arc::clone(&places).acquire_owned().await.ok();
         match timeout(silence, reader.next()).await {
             Ok(Some(Ok(Message::Text(text)))) => {
+                tracing::debug!("read {:?}", beginning(&text));
                 let event = SocketEvent::Text(id, text.as_str().to_owned());
                 sink(Arrival { event, _place: place });
             }
@@ -117,12 +121,20 @@ async fn write(
             text = outgoing.recv() => text.map_or(Message::Close(None), Message::text),
             _ = pings.tick() => Message::Ping(Default::default()),
         };
+        if let Message::Text(text) = &message {
+            tracing::debug!("sending {:?}", beginning(text));
+        }
         let is_last = message.is_close();
         timeout(SILENCE, writer.send(message)).await.map_err(|late| Error::Io(late.into()))??;
         if is_last {
             return Ok(());
         }
     }
+}
+
+/// Enough of a frame to tell its kind, and a relay's reason for a refusal.
+fn beginning(frame: &str) -> &str {
+    &frame[..frame.floor_char_boundary(LOGGED_BYTES)]
 }
 
 #[cfg(test)]

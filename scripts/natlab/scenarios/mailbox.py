@@ -56,7 +56,8 @@ def move_and_leave(game: Game, text: str | None = None) -> None:
     mover = game.mover()
     mover.start()
     view = mover("show", game.id)
-    check([view["ply"], view["status"]] == [game.ply, "playing"], f"{mover.name} sees the truth")
+    seen = [view["ply"], view["status"], view["stale"]]
+    check(seen == [game.ply, "playing", False], f"{mover.name} sees the truth: {seen}")
     view = game.move(text)
     mover.stop()
     check(view["delivery"] == "at_hub" and view["mailbox"]["held_by"], "relays hold the move")
