@@ -1,5 +1,6 @@
 //! The boxes that friends who have played through relays share, and when they are looked into.
 
+use std::collections::btree_map::Entry;
 use std::collections::{BTreeMap, BTreeSet};
 
 use benben_model::Failure;
@@ -197,11 +198,13 @@ impl Boxes {
             let id = FolderId::Friend(saved.friend);
             // Stand-ins are called only if none of its relays works.
             let placement = Placement { named: saved.relays.clone(), wanted: 1 };
-            if self.open.contains_key(&saved.friend) {
+            let Entry::Vacant(closed) = self.open.entry(saved.friend) else {
                 relays.place(id, placement);
-            } else if let Some(address) = MailAddress::of_friends(me, saved.friend) {
+                continue;
+            };
+            if let Some(address) = MailAddress::of_friends(me, saved.friend) {
                 relays.add(id, Folder::new(address, None), placement);
-                self.open.insert(saved.friend, BTreeMap::new());
+                closed.insert(BTreeMap::new());
             }
         }
     }
