@@ -1,5 +1,6 @@
 """Nostr relays on the lab's hosts, and players who use them."""
 
+import base64
 import importlib.util
 import json
 import subprocess
@@ -89,3 +90,8 @@ class RelayLab:
 
 def using(*relays: Relay) -> Settings:
     return {"mailbox.enabled": True, "mailbox.relays": [relay.url for relay in relays]}
+
+
+def is_in_ticket(url: str, ticket: str) -> bool:
+    digits = ticket.removeprefix("benben1")
+    return url.encode() in base64.b32decode(digits + "=" * (-len(digits) % 8), casefold=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import trustme
 
-from . import fronts, servers, stranger
+from . import INNER_PORT, fronts, servers, stranger
 
 
 def make_authority(directory: Path) -> None:
@@ -26,9 +26,12 @@ def certified(directory: Path, names: list[str]) -> ssl.SSLContext:
 
 
 async def serve(options: argparse.Namespace) -> None:
-    tls = certified(options.directory, options.names)
-    async with servers.SERVERS[options.server]():
-        await fronts.listen(options.front, tls, options.target)
+    tls = certified(options.directory, [options.name, options.address])
+    has_front = options.front != "none"
+    place = ("127.0.0.1", INNER_PORT) if has_front else (options.address, fronts.PORT)
+    async with servers.SERVERS[options.server](*place):
+        if has_front:
+            await fronts.listen(options.front, tls, options.target)
         print("ready", flush=True)
         await asyncio.Event().wait()
 
@@ -41,8 +44,9 @@ def main() -> None:
     add = commands.add_parser("serve").add_argument
     add("directory", type=Path, help="where the authority is")
     add("server", choices=servers.SERVERS)
-    add("front", choices=fronts.FRONTS)
-    add("names", nargs="+", help="those that its certificate is for")
+    add("front", choices=("none", *fronts.FRONTS))
+    add("name")
+    add("address")
     add("--target", default="", help="the URL that a redirect names")
 
     options = parser.parse_args()

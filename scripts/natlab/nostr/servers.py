@@ -8,19 +8,19 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from functools import partial
 from pathlib import Path
 
-from . import INNER_PORT
-
 UNLIMITED = 100_000
 PAGE = 500
 POLL_SECONDS = 0.05
 
 
 @asynccontextmanager
-async def rust_nostr(*, per_minute: int = 60, needs_auth: bool = False) -> AsyncIterator[None]:
+async def rust_nostr(
+    address: str, port: int, *, per_minute: int = 60, needs_auth: bool = False
+) -> AsyncIterator[None]:
     """The relay of rust-nostr, with its own default rate."""
     import nostr_sdk as sdk  # type: ignore[import-untyped]
 
-    builder = sdk.LocalRelayBuilder().addr("127.0.0.1").port(INNER_PORT).max_filter_limit(PAGE)
+    builder = sdk.LocalRelayBuilder().addr(address).port(port).max_filter_limit(PAGE)
     builder = builder.rate_limit(sdk.RateLimit(max_reqs=20, notes_per_minute=per_minute))
     if needs_auth:
         builder = builder.nip42(sdk.LocalRelayBuilderNip42(mode=sdk.LocalRelayBuilderNip42Mode.BOTH))
@@ -30,7 +30,7 @@ async def rust_nostr(*, per_minute: int = 60, needs_auth: bool = False) -> Async
 
 
 @asynccontextmanager
-async def nostr_relay() -> AsyncIterator[None]:
+async def nostr_relay(address: str, port: int) -> AsyncIterator[None]:
     """It refuses content over 4,096 characters, and dates over an hour ahead."""
     import uvicorn
     from nostr_relay.storage import get_metadata  # type: ignore[import-untyped]
@@ -45,14 +45,14 @@ async def nostr_relay() -> AsyncIterator[None]:
         settings.write_text(json.dumps({"storage": storage, "logging": None}))
         app = create_app(str(settings))
         get_metadata().create_all(create_engine(f"sqlite:///{directory}/events"))
-        server = uvicorn.Server(uvicorn.Config(app, port=INNER_PORT, log_level="warning"))
+        server = uvicorn.Server(uvicorn.Config(app, address, port, log_level="warning"))
         serving = asyncio.create_task(server.serve())
         while not (server.started or serving.done()):
             await asyncio.sleep(POLL_SECONDS)
         yield
 
 
-SERVERS: dict[str, Callable[[], AbstractAsyncContextManager[None]]] = {
+SERVERS: dict[str, Callable[[str, int], AbstractAsyncContextManager[None]]] = {
     "nostr-relay": nostr_relay,
     "rust-nostr": rust_nostr,
     "rust-nostr-auth": partial(rust_nostr, needs_auth=True),

@@ -3,7 +3,7 @@
 from ..checks import check, until
 from ..game import Game
 from ..lab import Lab
-from ..relays import Relay, RelayLab
+from ..relays import Relay, RelayLab, is_in_ticket
 from .mailbox import finish
 
 REMARKS_AT_ONCE = 130
@@ -21,8 +21,8 @@ def relay_drops(lab: Lab) -> None:
     honest = world.relay("honest", "rust-nostr")
     game = game_through(world, liar, turncoat, honest)
     ann, bob = game.players
-    named = bob("show", game.id)["mailbox"]["relays"]
-    check(turncoat.url in named and liar.url not in named, "the ticket leaves out the liar")
+    named = [is_in_ticket(relay.url, game.ticket) for relay in (liar, turncoat, honest)]
+    check(named == [False, True, True], f"the ticket leaves out the liar: {named}")
 
     turncoat.start("rust-nostr", "dropping")
     game.play(2)
@@ -49,7 +49,10 @@ def relay_rate(lab: Lab) -> None:
 def relay_auth(lab: Lab) -> None:
     """The only relay demands AUTH, to read and to write."""
     world = RelayLab(lab)
-    finish(game_through(world, world.relay("strict", "rust-nostr-auth")))
+    relay = world.relay("strict", "rust-nostr-auth", "none")
+    # It takes only an answer that names its own URL, and it knows nothing of a front's.
+    relay.url = f"ws://{relay.host.address}:443"
+    finish(Game.between(world.player("ann", relay), world.player("bob", relay)))
 
 
 def relay_junk(lab: Lab) -> None:

@@ -6,7 +6,7 @@ import json
 from ..checks import check, until
 from ..game import Game
 from ..lab import Lab
-from ..relays import RelayLab, using
+from ..relays import RelayLab, is_in_ticket, using
 from .mailbox import finish
 
 LOOKUP_OR_RELAY = "meta l4proto { tcp, udp } th dport { 53, 443 } counter"
@@ -97,7 +97,7 @@ def mailbox_private(lab: Lab) -> None:
     game = Game(ann)
     detour.start("rust-nostr", "redirect", target=inside.url)
     game.join(bob)
-    check(len(bob("show", game.id)["mailbox"]["relays"]) == len(urls), "the ticket names them all")
+    check(all(is_in_ticket(url, game.ticket) for url in urls), "the ticket names them all")
 
     def refused() -> list[str]:
         return [it["url"] for it in bob("mailbox", "status")["relays"] if it["trouble"]]

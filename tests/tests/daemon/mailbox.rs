@@ -52,6 +52,13 @@ fn players_who_are_never_online_together_are_told_where_things_stand() {
         assert_eq!(player.json(&["show", &id])["delivery"], "at_hub");
         player.kill();
     }
+
+    // The last to hear of the end only looks in, and that is enough for their seal to leave.
+    ada.json(&["resign", &id, "--yes"]);
+    ada.stop();
+    assert!(is_finished(&bo.game(&id)));
+    bo.stop();
+    ada.wait_for(&id, |game| game.sealed_by.len() == 2);
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Effect, Table};
+use super::{Effect, Refused, Table};
 use crate::entry::Head;
 use crate::ledger::spot::{SpotId, Via};
 use crate::{PlayerKey, Status};
@@ -53,6 +53,8 @@ impl Table {
             self.is_in_step_with(daemon)
                 || self.notes.hubs.iter().any(|&hub| self.is_in_step_with(hub))
         };
+        // A daemon that has just started seals only once its peers have had their chance to answer.
+        let may_yet_seal = matches!(self.check_caution(), Err(Refused::Asking));
         match (self.ledger.status(), self.ledger.verdict()) {
             (Status::Cancelled, _) => true,
             (Status::Finished, Some(verdict))
@@ -60,7 +62,7 @@ impl Table {
             {
                 self.channel.is_none()
                     || self.ledger.seated().all(|(seat, player)| {
-                        self.is_local(player.key)
+                        (self.is_local(player.key) && !may_yet_seal)
                             || verdict.sealed_by.contains(seat)
                             || has_all(player.daemon)
                     })
