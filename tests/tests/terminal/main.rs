@@ -10,5 +10,6 @@
 mod games;
 mod hands;
 mod job_control;
+mod naming;
 mod pty;
 mod recovery;
