@@ -73,6 +73,9 @@ impl Driver {
         if fresh.is_empty() || is_given_up || wanted.is_resting(lane, now) {
             return;
         }
+        // Windows refuses the port while an earlier connection from it lingers, and Wine always.
+        let may_be_refused = cfg!(windows) && lane == Lane::Tcp;
+        let shares_port = shares_port && !(may_be_refused && wanted.failures.contains_key(&lane));
         let options =
             DialOpts::peer_id(peer).condition(PeerCondition::Always).addresses(fresh.clone());
         let options = if shares_port { options } else { options.allocate_new_port() }.build();
