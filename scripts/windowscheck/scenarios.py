@@ -20,10 +20,10 @@ class Stage:
         self.both = (programs.linux, programs.windows)
         self.players: list[Player] = []
 
-    def on_linux(self, name: str) -> Player:
+    def on_linux(self, name: str, *, as_hub: bool = False) -> Player:
         player = Player(self.directory / name, self.programs.linux, self.programs.linux)
         self.players.append(player)
-        player.start()
+        player.start(as_hub=as_hub)
         return player
 
     def on_windows(self, name: str) -> WindowsPlayer:
@@ -54,6 +54,17 @@ def against_linux(stage: Stage) -> None:
         game = Game(host, guest, *terms)
         game.play_out()
         game.check_records(stage.both)
+
+
+def through_a_hub(stage: Stage) -> None:
+    """Bob is away, so only the hub can take Ann's move."""
+    hub, bob = stage.on_linux("Hub", as_hub=True), stage.on_linux("Bob")
+    ann = stage.on_windows("Ann")
+    ann("hub", "add", next(address for address in hub.status["addresses"] if "/tcp/" in address))
+    game = Game(ann, bob, *GNAQUSH)
+    bob.stop()
+    game.move()
+    ann.sees(game.id, delivery="at_hub")
 
 
 def after_a_kill_and_a_stop(stage: Stage) -> None:
@@ -150,6 +161,7 @@ def unit_tests(_: Stage) -> None:
 SCENARIOS = (
     demo,
     against_linux,
+    through_a_hub,
     after_a_kill_and_a_stop,
     backup_from_linux,
     copied_home,

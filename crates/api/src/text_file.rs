@@ -54,6 +54,9 @@ pub fn read_text(path: &Path, max_bytes: u64) -> Result<String, TextError> {
 pub fn read_bytes(path: &Path, max_bytes: u64) -> Result<Vec<u8>, TextError> {
     let bytes = if path == Path::new("-") {
         read_bounded(io::stdin().lock(), max_bytes)
+    } else if path.is_dir() {
+        // Windows would only say that access is denied.
+        Err(TextFault::Directory)
     } else {
         File::open(path).map_err(classify).and_then(|file| read_bounded(file, max_bytes))
     };

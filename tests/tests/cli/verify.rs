@@ -105,7 +105,8 @@ fn a_directory_is_searched_past_bad_files() {
     write(&organiser.file("round/._a.json"), [0, 5, 22, 7]);
     write(&organiser.file("empty/.keep"), "");
     let (status, items) = ask(&organiser, "verify round empty nowhere whole");
-    let files = json!(["round/a.JSON", "round/deep/b.json.txt", "empty", "nowhere", "whole"]);
+    let files = ["round/a.JSON", "round/deep/b.json.txt", "empty", "nowhere", "whole"];
+    let files = json!(files.map(|file| file.replace('/', std::path::MAIN_SEPARATOR_STR)));
     assert_eq!((status, column(&items, "file")), (1, files));
     assert_eq!(column(&items, "valid"), json!([false, true, false, false, true]));
 }
@@ -169,6 +170,7 @@ fn copies_agree_and_a_fork_conflicts() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "no file can have this name")]
 fn the_summary_marks_copies_and_holds_no_formula() {
     let organiser = organiser();
     write(&organiser.file("@bad\u{1b}[2J"), "{");

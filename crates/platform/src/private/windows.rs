@@ -4,12 +4,13 @@ use std::os::windows::fs::OpenOptionsExt;
 use std::path::Path;
 
 use windows_sys::Win32::Foundation::{ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED};
-use windows_sys::Win32::Storage::FileSystem::{
-    FILE_FLAG_BACKUP_SEMANTICS, FILE_SHARE_DELETE, READ_CONTROL, WRITE_DAC,
-};
+use windows_sys::Win32::Storage::FileSystem::{FILE_FLAG_BACKUP_SEMANTICS, READ_CONTROL};
 
 use crate::win32::is_any_of;
 use crate::win32::security::{self, Descriptor};
+
+/// How a volume says that it has none, as FAT does on a memory stick.
+const NO_ACCESS_LISTS: [u32; 2] = [ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED];
 
 pub(super) fn create_dir_all(dir: &Path) -> io::Result<()> {
     if dir.as_os_str().is_empty() || dir.is_dir() {
@@ -26,31 +27,29 @@ pub(super) fn create_dir_all(dir: &Path) -> io::Result<()> {
 }
 
 pub(super) fn create_file(path: &Path) -> io::Result<File> {
-    // It is not shared, so nobody can open it for reading before it has its access list.
-    let mut options = File::options();
-    options.read(true).write(true).create_new(true).share_mode(FILE_SHARE_DELETE);
-    let file = options.open(path)?;
+    // It is not shared at first, so nobody can open it for reading before it has its access list.
+    let empty = File::options().write(true).create_new(true).share_mode(0).open(path)?;
     restrict(path)?;
-    Ok(file)
+    drop(empty);
+    File::options().read(true).write(true).open(path)
 }
 
 pub(super) fn restrict(path: &Path) -> io::Result<()> {
     let inheritance = if path.is_dir() { "OICI" } else { "" };
     let user = security::user()?;
     let list = format!("D:P(A;{inheritance};FA;;;{user})(A;{inheritance};FA;;;SY)");
-    match Descriptor::parse(&list)?.apply_to(&open(path, READ_CONTROL | WRITE_DAC)?) {
-        // FAT, as on a memory stick, has no access lists.
-        Err(error) if is_any_of(&error, &[ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED]) => Ok(()),
+    match Descriptor::parse(&list)?.apply_to(path) {
+        Err(error) if is_any_of(&error, &NO_ACCESS_LISTS) => Ok(()),
         applied => applied,
     }
 }
 
 pub(super) fn is_private(path: &Path) -> io::Result<bool> {
-    let file = open(path, READ_CONTROL)?;
+    let mut options = File::options();
+    let file =
+        options.access_mode(READ_CONTROL).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path)?;
     match Descriptor::of_file(&file) {
-        Err(error) if is_any_of(&error, &[ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED]) => {
-            Ok(false)
-        }
+        Err(error) if is_any_of(&error, &NO_ACCESS_LISTS) => Ok(false),
         descriptor => descriptor?.admits_only_this_user(),
     }
 }
@@ -61,13 +60,8 @@ pub(super) fn is_own_dir(path: &Path) -> io::Result<bool> {
     Ok(fs::symlink_metadata(path)?.is_dir())
 }
 
-fn open(path: &Path, access: u32) -> io::Result<File> {
-    File::options().access_mode(access).custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path)
-}
-
 #[cfg(test)]
 pub(super) fn open_to_all(path: &Path) {
     let list = format!("D:P(A;;FA;;;{})(A;;FR;;;WD)", security::user().unwrap());
-    let file = open(path, READ_CONTROL | WRITE_DAC).unwrap();
-    Descriptor::parse(&list).unwrap().apply_to(&file).unwrap();
+    Descriptor::parse(&list).unwrap().apply_to(path).unwrap();
 }

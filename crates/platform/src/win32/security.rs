@@ -4,6 +4,7 @@
 use std::ffi::c_void;
 use std::fs::File;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle, RawHandle};
+use std::path::Path;
 use std::{io, ptr};
 
 use widestring::{U16CStr, U16CString};
@@ -11,12 +12,12 @@ use windows_sys::Win32::Foundation::LocalFree;
 use windows_sys::Win32::Security::Authorization::{
     ConvertSecurityDescriptorToStringSecurityDescriptorW, ConvertSidToStringSidW,
     ConvertStringSecurityDescriptorToSecurityDescriptorW, GetSecurityInfo, SDDL_REVISION_1,
-    SE_FILE_OBJECT, SE_KERNEL_OBJECT, SE_OBJECT_TYPE, SetSecurityInfo,
+    SE_FILE_OBJECT, SE_KERNEL_OBJECT, SE_OBJECT_TYPE,
 };
 use windows_sys::Win32::Security::{
-    DACL_SECURITY_INFORMATION, GetSecurityDescriptorDacl, GetTokenInformation,
-    OBJECT_SECURITY_INFORMATION, OWNER_SECURITY_INFORMATION, PROTECTED_DACL_SECURITY_INFORMATION,
-    SECURITY_MAX_SID_SIZE, TOKEN_QUERY, TOKEN_USER, TokenUser,
+    DACL_SECURITY_INFORMATION, GetTokenInformation, OBJECT_SECURITY_INFORMATION,
+    OWNER_SECURITY_INFORMATION, PROTECTED_DACL_SECURITY_INFORMATION, SECURITY_MAX_SID_SIZE,
+    SetFileSecurityW, TOKEN_QUERY, TOKEN_USER, TokenUser,
 };
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, OpenProcessToken};
 
@@ -95,27 +96,16 @@ impl Descriptor {
         Ok(Self(descriptor))
     }
 
-    /// Gives a file that is open with `WRITE_DAC` this access list, and no inherited one.
-    pub(crate) fn apply_to(&self, file: &File) -> io::Result<()> {
-        let (mut is_present, mut list, mut is_default) = (0, ptr::null_mut(), 0);
-        // SAFETY: the descriptor is valid, and outlives the pointer to its list.
-        unsafe {
-            check(GetSecurityDescriptorDacl(
-                self.0,
-                &raw mut is_present,
-                &raw mut list,
-                &raw mut is_default,
-            ))?;
-            check_code(SetSecurityInfo(
-                file.as_raw_handle(),
-                SE_FILE_OBJECT,
-                DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION,
-                ptr::null_mut(),
-                ptr::null_mut(),
-                list,
-                ptr::null(),
-            ))
-        }
+    /// Gives a file or directory this access list, and no inherited one. What is in a directory
+    /// already keeps its own.
+    pub(crate) fn apply_to(&self, path: &Path) -> io::Result<()> {
+        // Only a canonical path may be long.
+        let path = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        let path = U16CString::from_os_str(path).map_err(io::Error::other)?;
+        let part = DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION;
+        // SAFETY: the path ends in a zero, and the descriptor is valid.
+        // The newer `SetSecurityInfo` would do, but under Wine it adds the parent's list.
+        check(unsafe { SetFileSecurityW(path.as_ptr(), part, self.0) })
     }
 
     pub(crate) fn admits_only_this_user(&self) -> io::Result<bool> {

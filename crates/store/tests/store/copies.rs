@@ -26,6 +26,7 @@ fn a_home_copied_back_is_noticed() {
 }
 
 #[test]
+#[cfg_attr(windows, ignore = "only a volume with a change journal shows it")]
 fn a_copy_of_a_running_home_is_noticed_even_over_the_old_files() {
     let home = Home::filled();
     let mut store = home.open();
