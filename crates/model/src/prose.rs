@@ -246,6 +246,9 @@ impl GameView {
                 "Ready to start.".to_owned()
             }
             0 => "Waiting for every player's daemon to accept the start.".to_owned(),
+            _ if !self.hosting && !self.waiting_room && self.waiting.len() >= empty => {
+                "Waiting for the host's daemon to give out the seats.".to_owned()
+            }
             _ if !self.hosting && self.waiting_room => {
                 "Waiting for the host to start the game.".to_owned()
             }

@@ -41,6 +41,7 @@ impl Roster<'_> {
             let name = match (&seated.name, seated.key) {
                 (Some(_), _) => self.view.name(seated.seat),
                 (None, Some(key)) => format!("kept for #{}", key.fingerprint()),
+                (None, None) if self.view.departure(seated.seat).is_some() => "(empty)".to_owned(),
                 (None, None) => "(free)".to_owned(),
             };
             let name = text::fit(&name, area.width.saturating_sub(5 + widths.iter().sum::<u16>()));

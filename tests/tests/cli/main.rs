@@ -24,6 +24,7 @@ mod records;
 mod release;
 mod replacing;
 #[cfg(unix)]
+mod sequels;
 mod service;
 mod support;
 mod verify;

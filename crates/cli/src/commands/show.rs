@@ -1,6 +1,8 @@
 //! `benben show`
 
-use benben_api::call;
+use benben_api::view::OpenGame;
+use benben_api::{GameView, call};
+use benben_protocol::Status;
 
 use crate::args::GameId;
 use crate::context::Context;
@@ -22,6 +24,19 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        context.out.result(&context.call(call::Show { id: self.game.id })?, render::game::whole)
+        let game = context.call(call::Show { id: self.game.id })?;
+        context.out.result(&game, |game| match rematch(context, game) {
+            Some(invitation) => render::game::with_invitation(game, &invitation),
+            None => render::game::whole(game),
+        })
     }
+}
+
+/// The challenge that follows a finished game, if one waits.
+fn rematch(context: &Context, game: &GameView) -> Option<OpenGame> {
+    if game.position.status != Status::Finished || game.successor.is_some() {
+        return None;
+    }
+    let challenges = context.call(call::Challenges {}).ok()?;
+    challenges.into_iter().find(|challenge| challenge.follows == Some(game.id))
 }

@@ -1,6 +1,6 @@
 //! One game.
 
-use benben_api::view::Offered;
+use benben_api::view::{Offered, OpenGame};
 use benben_api::{GameView, Seated, Waiting, format_duration, game_title};
 use benben_model::standing::{self, SeatState};
 use benben_protocol::Status;
@@ -20,6 +20,13 @@ pub(crate) fn whole(game: &GameView) -> String {
 /// The same without the board, for a command that does not change it.
 pub(crate) fn brief(game: &GameView) -> String {
     paragraphs([title(game), seats(game), standing(game)])
+}
+
+/// The game, and the invitation to the one that follows it.
+pub(crate) fn with_invitation(game: &GameView, invitation: &OpenGame) -> String {
+    let (host, id) = (&invitation.name, invitation.id.short());
+    let news = format!("{host} offers a rematch, game {id}. `benben accept {id}` joins it.");
+    paragraphs([whole(game), wrapped(&news, "")])
 }
 
 /// What a host sends to the others. The ticket is never wrapped, so that it can be copied.
@@ -62,7 +69,8 @@ fn title(game: &GameView) -> String {
 }
 
 fn seats(game: &GameView) -> String {
-    if game.is_gathering() {
+    // Whoever was left out no longer follows the game, and so does not know who sits in it.
+    if game.is_gathering() || game.left_out {
         return String::new();
     }
     let row = |seated: &Seated| {
@@ -114,7 +122,7 @@ fn standing(game: &GameView) -> String {
         let state = if hub.connected { "connected" } else { "not connected" };
         format!("Hub #{} is {state}.", hub.key.fingerprint())
     }));
-    if !game.is_gathering() {
+    if !game.is_gathering() && !game.left_out {
         lines.extend(game.waiting.iter().map(at_the_door));
     }
     lines.extend(next_step(game));

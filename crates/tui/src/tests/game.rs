@@ -211,7 +211,7 @@ fn a_screen_follows_an_offer_that_is_replaced() {
 fn whoever_gets_no_seat_is_told_so() {
     let mut view = waiting_room();
     (view.position.status, view.left_out) = (Status::Cancelled, true);
-    Rig::at(&view).sees("You have no seat in this game").lacks("was cancelled");
+    Rig::at(&view).sees("You have no seat in this game").lacks("was cancelled").lacks("(free)");
 }
 
 #[test]
@@ -240,6 +240,9 @@ fn a_guest_is_never_shown_a_taken_seat_as_free() {
     let mut view = waiting_room();
     (view.hosting, view.waiting) = (false, Vec::new());
     Rig::at(&view).sees("Ann").sees("Waiting for 2 more players");
+
+    view.waiting = sent(json!([{ "key": key(1), "name": "Bo" }, { "key": key(2), "name": "Cy" }]));
+    Rig::at(&view).sees("the host's daemon to give out the seats");
 
     // Release 1 tells a guest only who has come.
     (view.players[0].name, view.players[0].key) = (None, None);

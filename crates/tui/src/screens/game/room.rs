@@ -105,8 +105,9 @@ pub(super) fn draw(game: GameContext, canvas: &mut Canvas, area: Rect) {
     let GameContext { state, view, field } = game;
     let [body, message] = chrome::page(area);
     let mut left = canvas.heading(body, &view.headline());
-    // Seats whose takers are not known here would show as free. The headline names who has come.
-    if !view.is_gathering() {
+    // Seats whose takers are not known here would show as free.
+    let knows_seats = !view.is_gathering() && !view.left_out;
+    if knows_seats {
         let board = field.board.as_ref();
         let roster = Roster { view, board, to_move: None, state: Some(state) };
         let rest = roster.draw(canvas, Rect { width: left.width.min(50), ..left });
@@ -116,7 +117,7 @@ pub(super) fn draw(game: GameContext, canvas: &mut Canvas, area: Rect) {
         left = canvas.paragraph(left, &settings, theme::QUIET);
     }
     left = canvas.skip(left);
-    if !view.waiting.is_empty() && !view.is_gathering() {
+    if knows_seats && !view.waiting.is_empty() {
         left = canvas.heading(left, "At the door");
         for waiting in &view.waiting {
             if view.hosting {
