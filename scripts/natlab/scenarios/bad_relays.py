@@ -1,12 +1,16 @@
 """Relays that are strict, broken or crowded."""
 
-from ..checks import check, until
+import json
+import socket
+
+from ..checks import PATIENCE, check, until
+from ..daemon import Daemon
 from ..game import Game
 from ..lab import Lab
 from ..relays import Relay, RelayLab, is_in_ticket
 from .mailbox import finish
 
-REMARKS_AT_ONCE = 130
+REMARKS_AT_ONCE = 260
 MOST_REMARKS = 1000
 
 
@@ -65,6 +69,19 @@ def relay_junk(lab: Lab) -> None:
     finish(game)
 
 
+def chatter(daemon: Daemon, game: Game, numbers: range) -> None:
+    """It uses the socket, since a command for each remark would take minutes."""
+    with socket.socket(socket.AF_UNIX) as connection:
+        connection.settimeout(PATIENCE)
+        connection.connect(str(daemon.home / "run/control.sock"))
+        replies = connection.makefile()
+        replies.readline()
+        for number in numbers:
+            call = {"version": 1, "call": "chat", "id": game.id, "text": f"remark {number}"}
+            connection.sendall(f"{json.dumps(call)}\n".encode())
+            check("ok" in json.loads(replies.readline()), "the remark is taken")
+
+
 def relay_crowded(lab: Lab) -> None:
     """The only relay gives 500 events to a query, and holds more than that of one game."""
     world = RelayLab(lab)
@@ -77,9 +94,9 @@ def relay_crowded(lab: Lab) -> None:
     remarks = 0
     while first & {event["id"] for event in relay.stored()}:
         check(remarks < MOST_REMARKS, "the remarks bury the move")
-        for _ in range(REMARKS_AT_ONCE):
-            remarks += 1
-            ann("chat", game.id, f"remark {remarks}")
+        with lab.timing(f"{REMARKS_AT_ONCE} remarks"):
+            chatter(ann, game, range(remarks, remarks + REMARKS_AT_ONCE))
+        remarks += REMARKS_AT_ONCE
     ann.stop()
 
     bob.start()
