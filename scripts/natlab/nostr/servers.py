@@ -23,7 +23,9 @@ async def rust_nostr(
     builder = sdk.LocalRelayBuilder().addr(address).port(port).max_filter_limit(PAGE)
     builder = builder.rate_limit(sdk.RateLimit(max_reqs=20, notes_per_minute=per_minute))
     if needs_auth:
-        builder = builder.nip42(sdk.LocalRelayBuilderNip42(mode=sdk.LocalRelayBuilderNip42Mode.BOTH))
+        builder = builder.nip42(
+            sdk.LocalRelayBuilderNip42(mode=sdk.LocalRelayBuilderNip42Mode.BOTH)
+        )
     relay = builder.build()
     await relay.run()
     yield
@@ -39,7 +41,10 @@ async def nostr_relay(address: str, port: int) -> AsyncIterator[None]:
 
     checks = [f"nostr_relay.validators.is_{it}" for it in ("not_too_large", "signed", "recent")]
     with tempfile.TemporaryDirectory(dir="/run") as directory:
-        storage = {"sqlalchemy.url": f"sqlite+aiosqlite:///{directory}/events", "validators": checks}
+        storage = {
+            "sqlalchemy.url": f"sqlite+aiosqlite:///{directory}/events",
+            "validators": checks,
+        }
         settings = Path(directory, "settings.yaml")
         # It would log to standard output, which the lab reads.
         settings.write_text(json.dumps({"storage": storage, "logging": None}))
