@@ -26,8 +26,9 @@ use crate::{control, logging};
 const HUB_PORT: u16 = 4747;
 const PLAYER_CONNECTIONS: u32 = 256;
 const HUB_CONNECTIONS: u32 = 2048;
-/// How long a task that is stuck, such as a name lookup, may hold up the exit.
-const LAST_TASKS: Duration = Duration::from_millis(100);
+/// How long a task that is stuck, such as a name lookup, may hold up the exit. Dropping the
+/// other tasks ends the notify commands, and a busy computer must have the time for that.
+const LAST_TASKS: Duration = Duration::from_secs(3);
 
 /// What the command line says, over and above the config file.
 #[derive(Clone, Debug, Default)]
