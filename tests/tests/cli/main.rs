@@ -23,8 +23,8 @@ mod records;
 #[cfg(unix)]
 mod release;
 mod replacing;
-#[cfg(unix)]
 mod sequels;
+#[cfg(unix)]
 mod service;
 mod support;
 mod verify;
