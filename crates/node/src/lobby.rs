@@ -24,6 +24,7 @@ const MAX_HELD: usize = 16_384;
 const ANNOUNCE_DELAY: Millis = Millis(20);
 /// A hub's lobby goes out with each change, and its peers would take more for a flood.
 const HUB_ANNOUNCE_DELAY: Millis = Millis::seconds(1);
+const RETRY_DELAY: Millis = Millis::seconds(2);
 /// A list is fetched again no sooner than this for each of its pages, unless a person asks.
 const REST_PER_PAGE: Millis = Millis(500);
 
@@ -61,6 +62,8 @@ pub(crate) struct Lobby {
     /// The sources whose pages are due, and when.
     resting: BTreeSet<(Millis, PlayerKey)>,
     announce_at: Option<Millis>,
+    /// The peers whom an announcement did not reach, and when to try again.
+    retries: BTreeSet<(Millis, PlayerKey)>,
     has_changed: bool,
 }
 
@@ -105,12 +108,16 @@ impl Lobby {
     }
 
     pub(crate) fn next_wake(&self) -> Option<Millis> {
-        self.resting.first().map(|&(time, _)| time).into_iter().chain(self.announce_at).min()
+        let due = self.resting.first().into_iter().chain(self.retries.first());
+        due.map(|&(time, _)| time).chain(self.announce_at).min()
     }
 
     pub(crate) fn handle_time(&mut self, peers: &Peers, out: &mut Outbox, now: Millis) {
         if self.announce_at.take_if(|time| *time <= now).is_some() {
             peers.connected().for_each(|peer| self.announce_to(peer, peers, out));
+        }
+        for (_, peer) in Vec::from_iter(self.retries.extract_if(.., |&(time, _)| time <= now)) {
+            self.announce_to(peer, peers, out);
         }
         while let Some(&(_, peer)) = self.resting.first().filter(|(time, _)| *time <= now) {
             self.resting.pop_first();
@@ -198,6 +205,9 @@ impl Lobby {
         now: Millis,
     ) {
         let Some(source) = self.sources.get_mut(&from) else { return };
+        if kind == RequestKind::Announce && matches!(response, None | Some(Response::Wait)) {
+            self.retries.insert((now + RETRY_DELAY, from));
+        }
         let listings = match response {
             Some(Response::Lobby(listings)) => Some(listings),
             _ => None,
@@ -253,7 +263,13 @@ impl Lobby {
         let source = self.sources.entry(from).or_default();
         source.needs_pages = may_be_cut(&listings);
         if source.needs_pages {
+            // Until the pages are in, the first message is added to what is known.
+            let ids: BTreeSet<_> = listings.iter().map(|listing| listing.id).collect();
+            let known = source.listings.iter().filter(|listing| !ids.contains(&listing.id));
+            let mut both = Vec::from_iter(known.chain(&listings).cloned());
+            both.sort_by_key(|listing| listing.id);
             source.first = Some(listings);
+            self.replace(from, both, peers, now);
             self.start_paging(from, out, now);
         } else {
             source.pages = None;

@@ -113,10 +113,10 @@ pub(crate) struct Joining {
     pub(crate) seat: Option<String>,
     pub(crate) watch: bool,
     pub(crate) guests: Vec<String>,
-    /// The open game whose players move to this one, if its terms are the same.
-    pub(crate) replaces: Option<GameId>,
-    /// Whether the reply is the game's tickets, and not its view.
-    pub(crate) gives_tickets: bool,
+    /// Whether it only moves the players of an open game to one with the same terms.
+    pub(crate) is_unasked: bool,
+    /// Whether `rematch` asked for it, whose reply is the game's tickets.
+    pub(crate) is_rematch: bool,
 }
 
 impl From<call::Join> for Joining {

@@ -49,5 +49,5 @@ fn a_host_with_many_offers_does_not_hide_the_others_on_a_hub() {
     bo.json(&["hub", "add", &hub.address()]);
     let lobby = bo.call(call::Lobby {});
     let count = |mock: &Mock| lobby.iter().filter(|game| game.host == mock.identity.key()).count();
-    assert_eq!(mocks.each_ref().map(count), [50, 50]);
+    assert_eq!(mocks.each_ref().map(count), [100, 100]);
 }

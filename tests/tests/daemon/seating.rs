@@ -139,6 +139,7 @@ fn a_joiner_is_told_who_has_come_and_how_many_have_not() {
     let [ada, bo] = players();
     let (_, ticket) = offer(&ada, &["new", "gnaqush", "--players", "3"]);
     let shown = bo.text(&["join", &ticket]);
-    assert!(shown.contains("Joined: ") && shown.contains("Waiting for 1 more."), "{shown}");
-    assert!(!shown.contains("free"), "{shown}");
+    assert!(shown.contains("a1  Ada") && shown.contains("a8  Bo"), "{shown}");
+    assert!(shown.contains("Waiting for 1 more player."), "{shown}");
+    assert_eq!(shown.matches("free").count(), 1, "{shown}");
 }

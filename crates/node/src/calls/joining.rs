@@ -120,8 +120,8 @@ impl<A: Archive> Node<A> {
 
     pub(super) fn ask_for_seats(&mut self, id: GameId, joining: Joining) -> Outcome {
         let now = self.now;
-        let follows =
-            self.challenges.open(&self.contacts).find(|it| it.id == id).and_then(|it| it.follows);
+        let challenge = self.challenges.open(&self.contacts).find(|it| it.id == id).cloned();
+        let follows = challenge.as_ref().and_then(|listing| listing.follows);
         let game = self.open(id)?;
         if game.is_left_out() {
             game.set_archived(false, now);
@@ -132,14 +132,22 @@ impl<A: Archive> Node<A> {
         if follows.is_some() {
             game.meta_mut().follows = follows;
         }
+        // Its host has given way to another's rematch meanwhile.
+        if let (Some(old), true, Status::Cancelled) = (follows, joining.is_rematch, game.status()) {
+            self.challenges.forget(id, &mut self.out);
+            return self.settle_rematch(old);
+        }
         let mut applicants = Vec::new();
-        if let Some(old) = joining.replaces.and_then(|old| self.games.get(old)) {
-            let new = self.games.get(id).ok_or_else(|| not_held(id))?;
-            let movers = sequels::movers(old, new, self.me.key());
-            applicants.extend(movers.into_iter().map(|applicant| (applicant, None)));
-        } else if joining.replaces.is_none() {
+        if !joining.is_unasked {
             let wish = self.parse_seat(id, joining.seat.as_deref())?;
             applicants.push((Applicant::Me(self.profile.name()), wish));
+        } else if let Some(listing) = challenge
+            // Only now, since a third game may have taken the old one's place during the fetch.
+            && let Some(old) = self.games.iter().find(|old| sequels::may_replace(&listing, old))
+            && let Some(new) = self.games.get(id)
+        {
+            let movers = sequels::movers(old, new, self.me.key());
+            applicants.extend(movers.into_iter().map(|applicant| (applicant, None)));
         }
         for name in &joining.guests {
             applicants.push((guest(name)?, None));
@@ -154,7 +162,8 @@ impl<A: Archive> Node<A> {
     pub(super) fn await_host(&mut self, id: GameId, joining: Joining) -> Outcome {
         self.assign_hubs(id);
         self.open(id)?.table_mut().hurry();
-        self.give_way_to(id);
+        self.give_way_to(id, joining.is_unasked);
+        self.follow_replacements();
         Ok(Next::Wait(Condition::HeardFromHost(id), HOST_TIMEOUT, Step::ConfirmJoin(id, joining)))
     }
 
@@ -165,7 +174,7 @@ impl<A: Archive> Node<A> {
             Err(Refused::Cancelled.into())
         } else if game.is_left_out() {
             Err(wish.map_or(Refused::Full, Refused::SeatTaken).into())
-        } else if joining.gives_tickets {
+        } else if joining.is_rematch {
             self.give_tickets(id)
         } else {
             self.show(id)

@@ -4,6 +4,7 @@ use benben_model::view::{GameBrief, Offered};
 use benben_model::{Code, Failure, Remedy, call};
 use benben_protocol::entry::Audience;
 use benben_protocol::table::Refused;
+use benben_protocol::wire::Listing;
 use benben_protocol::{GameId, Millis, Status, Ticket};
 
 use super::reply;
@@ -86,7 +87,7 @@ impl<A: Archive> Node<A> {
             own.and_then(|id| self.games.get(id)).is_some_and(|game| !game.is_seating());
         let id = match (own, self.offered_rematch(old)) {
             (_, Some(ticket)) if !has_begun => {
-                return self.fetch(ticket, Joining { gives_tickets: true, ..Joining::default() });
+                return self.fetch(ticket, Joining { is_rematch: true, ..Joining::default() });
             }
             (Some(own), _) => own,
             (None, _) => {
@@ -108,24 +109,22 @@ impl<A: Archive> Node<A> {
 
     /// Joins each challenge that takes the place of an open game which this computer waits in.
     pub(crate) fn follow_replacements(&mut self) {
-        let mut due = Vec::new();
-        for listing in self.challenges.open(&self.contacts).filter(|it| it.follows.is_some()) {
-            let is_untried =
-                self.games.get(listing.id).is_none() && !self.waiting.is_joining(listing.id);
-            if is_untried
-                && let Some(old) = self.games.iter().find(|it| sequels::may_replace(listing, it))
-            {
-                due.extend(listing.ticket.clone().map(|ticket| (ticket, old.id())));
-            }
-        }
-        for (ticket, old) in due {
-            let outcome = self.fetch(ticket, Joining { replaces: Some(old), ..Joining::default() });
+        let is_due = |listing: &&Listing| {
+            listing.follows.is_some()
+                && self.games.get(listing.id).is_none()
+                && !self.waiting.is_joining(listing.id)
+                && self.games.iter().any(|old| sequels::may_replace(listing, old))
+        };
+        let due = self.challenges.open(&self.contacts).filter(is_due);
+        for ticket in Vec::from_iter(due.filter_map(|listing| listing.ticket.clone())) {
+            let outcome = self.fetch(ticket, Joining { is_unasked: true, ..Joining::default() });
             self.proceed(None, outcome);
         }
     }
 
     /// Leaves the open games whose place a game has taken, now that this computer has joined it.
-    pub(super) fn give_way_to(&mut self, id: GameId) {
+    /// Only a person's own choice makes a lower id give way.
+    pub(super) fn give_way_to(&mut self, id: GameId, is_unasked: bool) {
         let Some(game) = self.games.get(id).filter(|game| game.table().takes_part()) else {
             return;
         };
@@ -134,6 +133,7 @@ impl<A: Archive> Node<A> {
         let is_made_again = |old: &Game| old.id() == follows && old.ledger().host() == host;
         let is_crossed = |old: &Game| {
             old.meta().follows == Some(follows)
+                && (old.id() > id || !is_unasked)
                 && sequels::is_resumption(old.ledger().offer()) == resumes
         };
         let replaced = self.games.ids(|old| {
