@@ -40,6 +40,7 @@ impl Table {
     /// Takes the player's word that nothing was signed elsewhere.
     pub fn trust(&mut self) {
         self.release_withheld();
+        self.trusted_at = self.ledger.verdict().map(|verdict| verdict.head);
         self.end_caution();
     }
 
@@ -89,7 +90,9 @@ impl Table {
 
     pub(super) fn must_withhold(&self, entry: &Verified) -> bool {
         let could_conflict = matches!(entry.body, Body::Link(_) | Body::Resign(_));
-        let is_at_risk = self.is_key_shared && could_conflict && self.channel.is_some();
+        let is_vouched_for = entry.body.head() == self.trusted_at;
+        let is_at_risk =
+            self.is_key_shared && could_conflict && !is_vouched_for && self.channel.is_some();
         // Whatever follows a withheld entry may name it.
         self.is_withholding() || (is_at_risk && self.answered() == Answered::Nobody)
     }

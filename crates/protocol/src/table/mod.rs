@@ -139,6 +139,8 @@ pub struct Table {
     caution: Caution,
     /// Whether this daemon's key is known to be on another computer too.
     is_key_shared: bool,
+    /// The head at which the player has said that it has not signed there.
+    trusted_at: Option<Head>,
     announced_seats: Option<AnnouncedSeats>,
     uptime: Option<Uptime>,
     effects: Vec<Effect>,
@@ -195,6 +197,7 @@ impl Table {
             evictions: 0,
             caution: Caution::Clear,
             is_key_shared: false,
+            trusted_at: None,
             announced_seats: None,
             uptime: None,
             effects: Vec::new(),

@@ -14,6 +14,8 @@ const SOON: Millis = Millis(200);
 const AT_ONCE: Millis = Millis(3);
 const RECHECKS: u32 = 4;
 const REVISIT: Millis = Millis::seconds(60);
+/// How long a peer with many pages to give is left alone while another is giving them.
+const STANDBY: Millis = Millis::seconds(15);
 const FIRST_RETRY: Millis = Millis(250);
 /// Keys are free, so a connection answers for the evictions that it causes. An honest player passes
 /// on some of another's flood before its own quotas fill, and so is allowed more than they hold.
@@ -38,6 +40,7 @@ pub(super) struct Peer {
     due: Option<Millis>,
     /// Where the next page begins.
     resume: Option<Mark>,
+    stands_by: bool,
     is_echo: bool,
     failures: u32,
     rechecks: u32,
@@ -52,6 +55,10 @@ pub(super) struct Peer {
 }
 
 impl Peer {
+    fn is_paging(&self) -> bool {
+        self.resume.is_some() && self.failures == 0
+    }
+
     fn has_answered(&self) -> bool {
         self.answered_after.is_some()
     }
@@ -120,6 +127,7 @@ impl Table {
     pub fn handle_disconnected(&mut self, peer: PlayerKey) {
         if self.peers.remove(&peer).is_some() {
             self.time_disconnection(peer);
+            self.ask_those_standing_by();
             self.effects.push(Effect::Changed);
         }
     }
@@ -254,6 +262,12 @@ impl Table {
             self.time_answer(from, asked, answer.timing);
         }
         let (is_hub, gaps) = (self.is_hub(), self.uptime().gaps);
+        // Two peers would send the same pages, each at half the speed.
+        let is_paging = |(&key, peer): (&PlayerKey, &Peer)| key != from && peer.is_paging();
+        let stands_by = answer.more.is_some() && self.peers.iter().any(is_paging);
+        if answer.more.is_none() && self.peers.get(&from).is_some_and(Peer::is_paging) {
+            self.ask_those_standing_by();
+        }
         let revisit = self.poll_interval(from).map(|poll| poll.min(REVISIT));
         let revisit = revisit.or((!is_hub).then_some(REVISIT));
         let Some(peer) = self.peers.get_mut(&from) else { return Ok(()) };
@@ -262,6 +276,7 @@ impl Table {
         }
         // The peer is now fetching what it lacks, so one more question brings the receipt.
         let pause = match answer.more {
+            Some(_) if stands_by => Some(STANDBY),
             Some(_) => Some(Millis::ZERO),
             None if answer.differs && peer.rechecks < RECHECKS => {
                 peer.rechecks += 1;
@@ -274,7 +289,9 @@ impl Table {
         if answer.more.is_none() {
             peer.answered_after = Some(gaps);
         }
-        (peer.resume, peer.failures) = (answer.more, 0);
+        peer.resume = if stands_by { None } else { answer.more };
+        peer.stands_by = stands_by;
+        peer.failures = 0;
         if let Some(pause) = pause {
             peer.ask_by(self.now.steady + pause);
         }
@@ -344,6 +361,12 @@ impl Table {
         for (_, peer) in self.peers.iter_mut().filter(|(key, _)| wanted(**key)) {
             (peer.in_step, peer.rechecks) = (false, 0);
             peer.ask_by(self.now.steady + SOON);
+        }
+    }
+
+    fn ask_those_standing_by(&mut self) {
+        for peer in self.peers.values_mut().filter(|peer| peer.stands_by) {
+            peer.ask_by(self.now.steady);
         }
     }
 

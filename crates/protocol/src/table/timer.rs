@@ -32,7 +32,7 @@ pub(super) struct Timer {
     /// How long the mover has held the head. A judge has none until the mover has shown it.
     #[serde(default)]
     held: Option<Reading>,
-    /// The most that a hub has said.
+    /// What a hub has said. The mover goes by the most, since a judge may have heard that.
     #[serde(default)]
     by_hub: Millis,
     /// What a person is shown runs on from here, since they must assume that a hub is counting.
@@ -195,7 +195,7 @@ impl Timer {
             self.hub_gap = HubGap::RecoveringUntil(now.steady + recovery);
         }
         let said = self.believe(asked, timing);
-        self.by_hub = self.by_hub.max(said);
+        self.by_hub = said;
         self.shown = Some(Reading(self.held(now).max(self.by_hub), now));
         if !matches!(self.hub_gap, HubGap::RecoveringUntil(end) if asked.steady < end) {
             self.proven = self.proven.max(said);
@@ -242,7 +242,10 @@ impl Timer {
 
     /// On a hub: a player or a witness has shown that it holds no link.
     pub(super) fn prove_served(&mut self, uptime: Uptime) {
-        self.proven = self.proven.max(self.served(uptime));
+        // The count is taken afresh, since the next gap would hide the recovery that is in it.
+        let alone = self.served.1.alone.max(uptime.alone - uptime.unconfirmed);
+        self.served = (self.served(uptime), Uptime { alone, ..uptime });
+        self.proven = self.proven.max(self.served.0);
     }
 
     /// Says whether the warning is due now. Time that is given back makes it due again.
