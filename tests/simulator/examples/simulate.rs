@@ -1,10 +1,11 @@
 //! Runs a range of seeds, and prints each failure and a tally of what happened.
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
 use benben_simulator::{Tally, run};
 
-const PROGRESS_EVERY: u64 = 10_000;
+const PROGRESS_EVERY: u64 = 5000;
 
 fn main() -> ExitCode {
     let numbers: Result<Vec<u64>, _> = std::env::args().skip(1).map(|word| word.parse()).collect();
@@ -18,12 +19,19 @@ fn main() -> ExitCode {
     };
     let (mut tally, mut failures) = (Tally::default(), 0);
     for (done, seed) in (1..).zip(first..first.saturating_add(count)) {
-        if let Err(failure) = run(seed, &mut tally) {
-            println!("seed {seed}: {}", failure.violation);
-            if count == 1 {
-                println!("{}", failure.scene);
+        match catch_unwind(AssertUnwindSafe(|| run(seed, &mut tally))) {
+            Ok(Ok(())) => {}
+            Ok(Err(failure)) => {
+                println!("seed {seed}: {}", failure.violation);
+                if count == 1 {
+                    println!("{}", failure.scene);
+                }
+                failures += 1;
             }
-            failures += 1;
+            Err(_) => {
+                println!("seed {seed}: panic: an assertion failed");
+                failures += 1;
+            }
         }
         if done % PROGRESS_EVERY == 0 {
             eprintln!("{done} seeds so far, {failures} failed");

@@ -51,12 +51,8 @@ impl World {
         Some(())
     }
 
-    fn game(&self) -> Option<GameId> {
-        self.computers[0].disk.entries.first().map(Verified::game_id)
-    }
-
     fn sign(&self, who: usize, body: Body) -> Option<Verified> {
-        Some(Verified::sign(self.identity(who), Some(self.game()?), body))
+        Some(Verified::sign(self.identity(who), Some(self.game?), body))
     }
 
     /// Shows an entry to only some of the others.
@@ -139,7 +135,7 @@ impl World {
         let body = Body::Resign(self.moment(false, |_| true)?.head);
         let foreign = Verified::sign(self.identity(victim), Some(GameId([7; 32])), body);
         self.audit.invalid.insert(foreign.id());
-        let game = if self.dice.percent(50) { self.game() } else { foreign.game };
+        let game = if self.dice.percent(50) { self.game } else { foreign.game };
         // If this were stored, the victim would seem to have signed it, and then to play on.
         self.spread(who, &Signed { game, ..Signed::clone(&foreign) });
         Some(())
@@ -184,7 +180,7 @@ impl World {
                     let join =
                         Join { name, wish: None, bot: None, agent: None, commitment, pass: None };
                     let stranger = Identity::from_secret(&self.dice.bytes());
-                    let entry = Verified::sign(&stranger, self.game(), Body::Join(Box::new(join)));
+                    let entry = Verified::sign(&stranger, self.game, Body::Join(Box::new(join)));
                     self.spread(who, &entry);
                 }
                 Some("flood of joins")

@@ -1,8 +1,10 @@
 //! One computer: its disk, its clocks and its daemon.
 
-use benben_protocol::entry::Verified;
-use benben_protocol::table::{Effect, Notes, Table};
-use benben_protocol::{Identity, Millis, Now, PlayerKey};
+use std::collections::{BTreeMap, BTreeSet};
+
+use benben_model::{Failure, Reply};
+use benben_node::{Change, ClientId, Config, Input, MemoryArchive, Node, Notification, WriteId};
+use benben_protocol::{Identity, Millis, Name, Now, PlayerKey, Topic};
 
 use crate::Dice;
 
@@ -10,51 +12,80 @@ const THOUSAND: u64 = 1000;
 /// Some time in 2027, in milliseconds since 1970.
 const WALL_ORIGIN: u64 = 1_800_000_000_000;
 
-/// What survives a crash.
-#[derive(Clone, Debug, Default)]
-pub(crate) struct Disk {
-    pub(crate) entries: Vec<Verified>,
-    pub(crate) notes: Notes,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Power {
     On,
-    /// The daemon keeps its memory, and its clocks run on.
+    /// Asleep or frozen. The daemon keeps its memory, and its clocks run on.
     Asleep,
     Off,
 }
 
+/// A write that the disk has yet to finish.
 #[derive(Debug)]
+pub(crate) struct Write {
+    pub(crate) id: WriteId,
+    pub(crate) changes: Vec<Change>,
+    /// Whether the player had asked for a timeout, so that a vote in it is theirs.
+    pub(crate) is_claim: bool,
+    pub(crate) is_withheld: bool,
+}
+
+/// All that a crash loses.
+pub(crate) struct Daemon {
+    pub(crate) node: Node<MemoryArchive>,
+    pub(crate) write: Option<Write>,
+    pub(crate) topics: BTreeSet<Topic>,
+    pub(crate) wanted: BTreeSet<usize>,
+    /// What has come while it was asleep.
+    pub(crate) backlog: Vec<Input>,
+    pub(crate) calls: BTreeSet<ClientId>,
+    pub(crate) claim: Option<ClientId>,
+    pub(crate) alarm: Option<Millis>,
+}
+
 pub(crate) struct Computer {
     pub(crate) identity: Identity,
     pub(crate) key: PlayerKey,
-    pub(crate) table: Option<Table>,
-    pub(crate) disk: Disk,
+    pub(crate) config: Config,
+    pub(crate) daemon: Option<Daemon>,
+    /// The disk while no daemon has it.
+    pub(crate) idle_disk: MemoryArchive,
+    /// The disk of the owner's other computer, which has the same key and is switched off.
+    pub(crate) other_disk: Option<MemoryArchive>,
+    /// The longest that a write takes.
+    pub(crate) write_time: Millis,
+    /// How many of the next writes fail.
+    pub(crate) failing_writes: u64,
     pub(crate) power: Power,
     pub(crate) clocks: Clocks,
     /// Only computers on one island can reach each other.
     pub(crate) island: usize,
-    /// Counts the daemon's starts, so that it gets no answer to what an earlier one asked.
+    /// Counts the daemon's starts, so that it gets nothing that was meant for an earlier one.
     pub(crate) life: u32,
-    /// The daemon crashes after this many more effects.
+    /// The daemon crashes after this many more outputs.
     pub(crate) fuse: Option<u64>,
-    /// The daemon stops for good rather than let out an entry of this kind.
+    /// The daemon stops rather than let out an entry of this kind.
     pub(crate) withholds: Option<&'static str>,
     pub(crate) is_honest: bool,
-    /// The warnings and the blame that the daemon has given out.
-    pub(crate) notices: Vec<Effect>,
+    pub(crate) bots_resign: bool,
+    pub(crate) replies: BTreeMap<ClientId, Result<Reply, Failure>>,
+    pub(crate) notifications: Vec<Notification>,
+    pub(crate) log: Vec<String>,
 }
 
 impl Computer {
-    pub(crate) fn new(dice: &mut Dice) -> Self {
+    pub(crate) fn new(number: usize, dice: &mut Dice) -> Self {
         let identity = Identity::from_secret(&dice.bytes());
         Self {
             key: identity.key(),
             identity,
-            table: None,
-            disk: Disk::default(),
-            power: Power::On,
+            config: Config::new(Name::lossy(&format!("Player {number}"))),
+            daemon: None,
+            idle_disk: MemoryArchive::default(),
+            other_disk: None,
+            write_time: Millis::ZERO,
+            failing_writes: 0,
+            power: Power::Off,
             clocks: Clocks {
                 epoch: 0,
                 booted: Millis::ZERO,
@@ -66,13 +97,24 @@ impl Computer {
             fuse: None,
             withholds: None,
             is_honest: true,
-            notices: Vec::new(),
+            bots_resign: false,
+            replies: BTreeMap::new(),
+            notifications: Vec::new(),
+            log: Vec::new(),
         }
     }
 
-    /// Whether the daemon runs, and has a game that is not played by file.
-    pub(crate) fn is_online(&self) -> bool {
-        self.power == Power::On && self.table.as_ref().and_then(Table::channel).is_some()
+    pub(crate) fn is_hub(&self) -> bool {
+        self.config.quotas.is_some()
+    }
+
+    /// What would survive a crash.
+    pub(crate) fn disk(&self) -> &MemoryArchive {
+        self.daemon.as_ref().map_or(&self.idle_disk, |daemon| daemon.node.archive())
+    }
+
+    pub(crate) fn disk_mut(&mut self) -> &mut MemoryArchive {
+        self.daemon.as_mut().map_or(&mut self.idle_disk, |daemon| daemon.node.archive_mut())
     }
 
     /// Counts down to the crash, and says whether it comes now.

@@ -28,7 +28,10 @@ impl World {
         for wait in WAITS {
             self.wait(Millis(wait));
             self.check()?;
-            if self.check_agreement().is_ok() {
+            if self.computers.iter().any(|computer| !computer.is_honest) {
+                self.bypass_cheats();
+            }
+            if self.check_agreement().is_ok() && self.is_at_rest() {
                 break;
             }
         }
@@ -42,13 +45,25 @@ impl World {
         self.check_votes()
     }
 
+    /// Those who knew of each other only through a cheat, whose daemon has stopped, meet otherwise.
+    fn bypass_cheats(&mut self) {
+        self.network.is_lan = true;
+        self.reconnect();
+        self.wait(Millis::ZERO);
+        for who in 0..self.computers.len() {
+            let others = self.honest_ledgers().filter(|&(peer, _)| peer != who).count();
+            if self.table(who).is_some_and(|table| table.peers().count() < others) {
+                self.introduce(who);
+            }
+        }
+    }
+
     /// The verdict that a daemon reached step by step is the one that its entries give afresh.
     pub(crate) fn demand_purity(&mut self, who: usize, by_record: bool) -> Result<(), Violation> {
-        let Some(ledger) = self.computers[who].table.as_ref().map(|table| table.ledger()) else {
-            return Ok(());
-        };
-        let mut entries: Vec<_> = ledger.entries().cloned().collect();
+        let mut entries: Vec<_> =
+            self.ledger(who).into_iter().flat_map(Ledger::entries).cloned().collect();
         self.dice.shuffle(&mut entries);
+        let Some(ledger) = self.ledger(who) else { return Ok(()) };
         let is_same =
             |other: Ledger| other.verdict() == ledger.verdict() && other.moves() == ledger.moves();
         if !Ledger::from_entries(entries, Some(self.key(who))).is_ok_and(is_same) {
@@ -59,6 +74,16 @@ impl World {
             return Err(Violation::Impure(who, "from its record"));
         }
         Ok(())
+    }
+
+    /// Whether no honest daemon has a write under way, or a game that a failed one has put aside.
+    fn is_at_rest(&self) -> bool {
+        (0..self.computers.len()).filter(|&who| self.computers[who].is_honest).all(|who| {
+            let is_writing =
+                self.computers[who].daemon.as_ref().is_some_and(|it| it.write.is_some());
+            let table = self.table(who);
+            !is_writing && table.map_or(self.stored(who).is_empty(), |it| !it.is_withholding())
+        })
     }
 
     fn check_agreement(&self) -> Result<(), Violation> {
@@ -107,14 +132,26 @@ impl World {
         }
     }
 
-    /// No daemon votes by itself before the limit has truly passed, whatever its clocks did.
+    /// No daemon votes by itself until the limit has truly passed since the head reached the mover
+    /// or a hub, whatever its clocks did.
     fn check_votes(&self) -> Result<(), Violation> {
-        let clock = self.honest_ledgers().next().and_then(|(_, ledger)| ledger.offer().clock);
-        let Some(Clock::PerMove { limit_ms }) = clock else { return Ok(()) };
-        let born = |id| self.audit.born.get(&id).copied().unwrap_or_default();
+        let Some((_, ledger)) = self.honest_ledgers().next() else { return Ok(()) };
+        let Some(Clock::PerMove { limit_ms }) = ledger.offer().clock else { return Ok(()) };
         for (who, entry) in &self.audit.signed {
             let Body::Late(head) = entry.body else { continue };
-            let waited = born(entry.id()) - born(head.entry);
+            let mover =
+                self.audit.moments.iter().find(|it| it.head == head).and_then(|it| it.mover);
+            let mover = mover
+                .and_then(|key| self.find(ledger.applicants().find(|it| it.key == key)?.daemon));
+            let may_count = |&other: &usize| {
+                self.computers[other].is_hub() || mover.is_none_or(|it| it == other)
+            };
+            let arrivals = (0..self.computers.len()).filter(may_count);
+            let reached =
+                arrivals.filter_map(|other| self.audit.arrived.get(&(head.entry, other))).min();
+            let voted = self.audit.arrived.get(&(entry.id(), *who));
+            let waited =
+                voted.zip(reached).map_or(Millis::ZERO, |(&voted, &reached)| voted - reached);
             if waited < limit_ms && !self.audit.claims.contains(&entry.id()) {
                 return Err(Violation::Hasty(*who, waited));
             }

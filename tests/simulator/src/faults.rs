@@ -1,24 +1,42 @@
 //! What goes wrong with honest computers.
 
+use benben_node::{Change, Input};
 use benben_protocol::Millis;
-use benben_protocol::table::{Notes, Table};
+use benben_protocol::table::Table;
 
+use crate::World;
 use crate::computer::Power;
 use crate::network::Weather;
-use crate::{Violation, World};
 
 const DAY_MILLIS: i64 = 86_400_000;
 
 impl World {
-    /// Kills a daemon. Only its disk is left.
+    /// Kills a daemon. Only its disk is left, which may or may not have the write under way.
     pub fn crash(&mut self, who: usize) {
+        if self.dice.percent(50) {
+            self.end_write(who);
+        }
         let computer = &mut self.computers[who];
-        (computer.table, computer.power, computer.fuse) = (None, Power::Off, None);
+        if let Some(daemon) = computer.daemon.take() {
+            computer.idle_disk = daemon.node.into_archive();
+        }
+        computer.power = Power::Off;
+        computer.fuse = None;
         computer.life += 1;
+        self.hang_up(who);
         self.reconnect();
     }
 
-    /// Closes a laptop.
+    /// Stops a daemon as its owner would.
+    pub fn stop(&mut self, who: usize) {
+        self.give(who, Input::Stop);
+        while let Some(input) = self.end_write(who) {
+            self.give(who, input);
+        }
+        self.crash(who);
+    }
+
+    /// Closes a laptop, or freezes a process.
     pub fn sleep(&mut self, who: usize) {
         if self.computers[who].power == Power::On {
             self.computers[who].power = Power::Asleep;
@@ -28,18 +46,17 @@ impl World {
 
     /// Opens a laptop, or starts a daemon from its disk.
     pub fn revive(&mut self, who: usize) {
-        let now = self.now(who);
+        if self.computers[who].daemon.is_none() {
+            self.drop_stale_links(who);
+        }
         let computer = &mut self.computers[who];
         computer.power = Power::On;
-        let disk = computer.disk.clone();
-        let table = match computer.table.take() {
-            Some(table) => Ok(table),
-            None => Table::load(computer.identity.clone(), disk.entries, disk.notes, now),
-        };
-        match table {
-            Ok(table) => self.install(who, table),
-            Err(error) => self.audit.report(Violation::Unloadable(who, error)),
+        match computer.daemon.as_mut().map(|daemon| std::mem::take(&mut daemon.backlog)) {
+            Some(backlog) => backlog.into_iter().for_each(|input| self.give(who, input)),
+            None => self.start_daemon(who),
         }
+        self.reconnect();
+        self.wait(Millis::ZERO);
     }
 
     /// Boots a computer, which starts its steady clock again.
@@ -58,28 +75,51 @@ impl World {
     pub fn strand(&mut self, who: usize, island: usize) {
         self.computers[who].island = island;
         self.reconnect();
+        self.wait(Millis::ZERO);
     }
 
-    /// Starts a daemon from a backup that holds only the first entries that it stored.
+    /// Has a computer's next writes fail.
+    pub fn fill_disk(&mut self, who: usize, writes: u64) {
+        self.computers[who].failing_writes = writes;
+    }
+
+    /// Starts a daemon from a disk that holds only the first entries that it stored.
     pub fn restore(&mut self, who: usize, entries: usize) {
         self.crash(who);
-        let disk = &mut self.computers[who].disk;
-        disk.entries.truncate(entries);
-        let mut notes = Notes::new(disk.notes.access);
-        (notes.hubs, notes.doubtful) = (disk.notes.hubs.clone(), true);
-        disk.notes = notes;
+        let kept: Vec<_> =
+            self.stored(who).iter().take(entries).cloned().map(Change::AddEntry).collect();
+        let disk = &mut self.computers[who].idle_disk;
+        disk.apply(self.game.map(Change::Forget).into_iter().chain(kept));
+        disk.is_restored = true;
         self.revive(who);
+    }
+
+    /// Takes a player to their other computer. The first time, that is restored from a backup.
+    pub fn change_computer(&mut self, who: usize) {
+        self.stop(who);
+        let computer = &mut self.computers[who];
+        computer.idle_disk.is_key_shared = true;
+        let other = computer.other_disk.take().unwrap_or_else(|| {
+            let mut copy = computer.idle_disk.clone();
+            copy.is_restored = true;
+            copy
+        });
+        computer.other_disk = Some(std::mem::replace(&mut computer.idle_disk, other));
+        self.reboot(who);
     }
 
     /// Makes one thing go wrong, or right again, and names it.
     pub(crate) fn strike(&mut self, may_restore: bool) -> Option<&'static str> {
         let who = self.dice.below(self.computers.len());
-        Some(match self.dice.below(9) {
+        let nobody_travels = self.computers.iter().all(|computer| computer.other_disk.is_none());
+        Some(match self.dice.below(13) {
             0 => {
-                self.weather = Weather {
+                self.network.weather = Weather {
                     loss_percent: self.dice.within(0..60),
                     repeat_percent: self.dice.within(0..20),
                     longest_delay: Millis(self.dice.within(10..1500)),
+                    lag: Millis(self.dice.within(0..5000)),
+                    ..self.network.weather
                 };
                 "bad weather"
             }
@@ -96,7 +136,7 @@ impl World {
             }
             5 => {
                 self.sleep(who);
-                "sleep"
+                "sleep or freeze"
             }
             6 => {
                 let days = self.dice.within(0..5) as i64 - 2;
@@ -107,34 +147,67 @@ impl World {
                 self.reboot(who);
                 "reboot"
             }
-            _ if may_restore && self.is_backed_up_by_all(who) => {
-                let entries = 1 + self.dice.below(self.computers[who].disk.entries.len());
+            8 => {
+                let writes = self.dice.within(1..4);
+                self.fill_disk(who, writes);
+                "failed write"
+            }
+            9 => {
+                self.throttle(64);
+                "slow link"
+            }
+            10 if may_restore && nobody_travels && self.is_backed_up_by_all(who) => {
+                let entries = 1 + self.dice.below(self.stored(who).len());
+                self.computers[who].failing_writes = self.dice.within(0..2);
                 self.restore(who, entries);
                 "restore"
             }
+            11 | 12 if may_restore => return self.try_other_computer(),
             _ => return None,
         })
     }
 
     /// Ends every fault, and stops the cheats' daemons.
     pub(crate) fn heal(&mut self) {
-        self.weather = Weather::CALM;
+        self.network.weather = Weather::CALM;
+        self.network.relay = None;
         for computer in &mut self.computers {
-            (computer.island, computer.fuse) = (0, None);
+            computer.island = 0;
+            computer.fuse = None;
+            computer.failing_writes = 0;
         }
         for who in 0..self.computers.len() {
             if self.computers[who].is_honest { self.revive(who) } else { self.crash(who) }
         }
     }
 
-    /// A restored home learns what it signed from whoever answers first. No protocol can save it
+    /// One player at most has two computers, since each must find the other's moves at a peer.
+    fn try_other_computer(&mut self) -> Option<&'static str> {
+        let traveller = self.computers.iter().position(|computer| computer.other_disk.is_some());
+        let who = traveller.unwrap_or_else(|| self.dice.below(self.computers.len()));
+        let plays = self
+            .table(who)
+            .is_some_and(|it| it.ledger().verdict().is_some() && it.my_seat().is_some());
+        (plays && self.is_backed_up_by_all(who)).then(|| {
+            self.change_computer(who);
+            "other computer"
+        })
+    }
+
+    /// A home learns what its key has signed from whoever answers first. No protocol can save it
     /// if that peer never saw the entry, so only this case carries a promise.
     fn is_backed_up_by_all(&self, who: usize) -> bool {
-        let mut signed = self.audit.signed.iter().filter(|(signer, _)| *signer == who);
+        let is_at_rest = self.computers[who].daemon.as_ref().is_some_and(|it| it.write.is_none());
         let has_friend = self.honest_ledgers().any(|(peer, _)| peer != who);
-        has_friend
-            && signed.all(|(_, entry)| {
-                self.computers.iter().all(|peer| peer.disk.entries.contains(entry))
-            })
+        let is_withholding = self.table(who).is_some_and(Table::is_withholding);
+        let peers = || (0..self.computers.len()).filter(|&peer| peer != who);
+        let signed = self.audit.signed.iter().filter(|(signer, _)| *signer == who);
+        is_at_rest
+            && has_friend
+            && !self.stored(who).is_empty()
+            && (is_withholding || !self.audit.has_withheld(who, self.stored(who)))
+            && signed
+                .clone()
+                .all(|(_, entry)| peers().all(|peer| self.stored(peer).contains(entry)))
     }
 }

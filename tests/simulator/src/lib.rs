@@ -1,14 +1,17 @@
-//! Benben's protocol on a fake network, fake disks and fake clocks.
+//! Benben's node on a fake network, fake disks and fake clocks.
 //!
-//! A [`World`] is a few computers that each drive a real `Table`, and it watches all that they sign.
+//! A [`World`] is a few computers that each drive a real `Node`, and it watches all that they sign.
 //! [`run`] fills one with players, faults and cheats from a seed, heals it, and demands agreement.
 
+mod aftermath;
 mod audit;
 mod cast;
 mod cheats;
+mod clock_story;
 mod computer;
 mod demands;
 mod dice;
+mod driver;
 mod faults;
 mod network;
 mod players;

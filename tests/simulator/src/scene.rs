@@ -1,6 +1,6 @@
 //! A world as text, for finding out why a seed failed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use crate::World;
@@ -9,10 +9,13 @@ impl fmt::Display for World {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut holders = BTreeMap::new();
         for (who, computer) in self.computers.iter().enumerate() {
-            let table = computer.table.as_ref();
+            let table = self.table(who);
             let seat = table.and_then(|table| table.ledger().seat_of(computer.key));
             let (is_honest, caution) = (computer.is_honest, table.map(|it| it.check_caution()));
             writeln!(f, "computer {who}: honest {is_honest}, {seat:?}, may sign {caution:?}")?;
+            let failures = computer.replies.values().filter_map(|reply| reply.as_ref().err());
+            let said = computer.log.iter().chain(failures.map(|failure| &failure.message));
+            BTreeSet::from_iter(said).into_iter().try_for_each(|line| writeln!(f, "  {line}"))?;
             for entry in table.into_iter().flat_map(|table| table.ledger().entries()) {
                 let key = (self.audit.born.get(&entry.id()), entry.id());
                 holders.entry(key).or_insert((entry, Vec::new())).1.push(who);

@@ -2,21 +2,25 @@
 
 use std::collections::BTreeMap;
 
+use benben_model::call;
 use benben_protocol::{Millis, Status};
 
 use crate::cast::{Cast, Role};
+use crate::clock_story::ClockStory;
 use crate::computer::Power;
-use crate::{Dice, Violation, World};
+use crate::{Dice, Violation, World, aftermath};
 
 /// The turns that honest players get to show that their game can go on.
-const ROUNDS_TO_GO_ON: usize = 60;
+const ROUNDS_TO_GO_ON: usize = 80;
+/// The share of seeds that tell a story of clocks, and not of a storm.
+const CLOCK_STORY_PERCENT: u64 = 15;
 
 /// How often each fault, trick and ending came up.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Tally(pub BTreeMap<String, u64>);
 
 impl Tally {
-    fn count(&mut self, name: Option<&str>) {
+    pub(crate) fn count(&mut self, name: Option<&str>) {
         if let Some(name) = name {
             *self.0.entry(name.to_owned()).or_default() += 1;
         }
@@ -42,15 +46,20 @@ struct Story<'a> {
 /// Plays one seed's game through faults and cheats, and adds what happened to `tally`.
 pub fn run(seed: u64, tally: &mut Tally) -> Result<(), Failure> {
     let mut dice = Dice::new(seed);
+    if dice.percent(CLOCK_STORY_PERCENT) {
+        let mut world = World::switched_off(dice.within(0..u64::MAX), [3, 3, 3, 4][dice.below(4)]);
+        let told = ClockStory::tell(&mut world, tally);
+        return told.map_err(|violation| Failure { violation, scene: world.to_string() });
+    }
     let cast = Cast::draw(&mut dice);
-    let world = World::new(dice.within(0..u64::MAX), cast.roles.len());
+    let world = World::switched_off(dice.within(0..u64::MAX), cast.roles.len());
     let mut story = Story { world, cast, cheats: Vec::new(), tally };
     story.tell().map_err(|violation| Failure { violation, scene: story.world.to_string() })
 }
 
 impl Story<'_> {
     fn tell(&mut self) -> Result<(), Violation> {
-        self.cast.open(&mut self.world).ok_or(Violation::Stuck(None))?;
+        self.cast.open(&mut self.world)?;
         self.corrupt();
         self.storm();
         self.world.heal();
@@ -60,7 +69,31 @@ impl Story<'_> {
         } else {
             self.regret()?;
         }
-        self.conclude()
+        self.conclude()?;
+        self.carry_on()
+    }
+
+    /// Some games that honest players have finished get a rematch, and some are left for months.
+    fn carry_on(&mut self) -> Result<(), Violation> {
+        let Self { world, cast, cheats, tally } = self;
+        let is_settled = |who| {
+            world.table(who).is_some_and(|table| table.is_settled() && !table.is_clock_running())
+        };
+        if !cheats.is_empty() || !(0..cast.roles.len()).all(is_settled) {
+            return Ok(());
+        }
+        tally.count(Some(cast.way_in.name()));
+        match world.dice.below(8) {
+            0 | 1 if !cast.roles.contains(&Role::BotKeeper) => {
+                tally.count(Some("rematch"));
+                aftermath::rematch(world, cast)
+            }
+            2 => {
+                tally.count(Some("months"));
+                aftermath::months(world, cast)
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Turns up to two players into cheats, and leaves at least one honest.
@@ -87,6 +120,9 @@ impl Story<'_> {
         let mut starts_twice = cheats.contains(&0) && world.dice.percent(25);
         let dawdle_percent = [0, 10, 25][world.dice.below(3)];
         let mut may_restore = true;
+        if let Some(hub) = cast.with_role(Role::Hub).next() {
+            world.network.relay = world.dice.percent(30).then_some(hub);
+        }
         for _ in 0..world.dice.within(8..22) {
             if world.dice.percent(fault_percent) {
                 let fault = world.strike(may_restore);
@@ -123,7 +159,7 @@ impl Story<'_> {
                     break;
                 }
             }
-            let longest = if world.dice.percent(dawdle_percent) { 12_000 } else { 400 };
+            let longest = if world.dice.percent(dawdle_percent) { 12_000 } else { 600 };
             let pause = Millis(world.dice.within(1..longest));
             world.wait(pause);
         }
@@ -141,11 +177,9 @@ impl Story<'_> {
             }
             let has_gone_on = now.is_some_and(|verdict| Some(verdict.head) != before);
             for who in 0..self.cast.roles.len() {
-                let is_on_turn = |table: &benben_protocol::table::Table| {
-                    table.my_turn().is_some() || table.bot_to_move().is_some()
-                };
-                if has_gone_on && world.table(who).is_some_and(is_on_turn) {
-                    world.resign(who);
+                world.computers[who].bots_resign = has_gone_on;
+                if has_gone_on && world.table(who).is_some_and(|table| table.is_my_turn()) {
+                    world.start_call(who, call::Resign { id: world.id(), seat: None });
                 } else {
                     world.attend(who, &self.cast);
                 }

@@ -3,12 +3,15 @@
 use benben_simulator::{Tally, run};
 
 const SEEDS: u64 = 1000;
-/// The only honest seat resigns, and the other two seal a draw and then both sign twice.
-const DRAW_BETWEEN_CHEATS: u64 = 57_836;
 
 /// A batch that stopped trying one of these would pass for the wrong reason.
 const EXPECTED: &str = "2 players; 3 players; 4 players; 5 players; bad weather; partition; crash; \
-    reboot; sleep; clock jump; restore; early fork; late fork; illegal move; move out of turn; \
+    reboot; sleep or freeze; clock jump; restore; failed write; slow link; other computer; \
+    joined by ticket; joined from the lobby; joined by knocking; joined by challenge; rematch; \
+    months; clocks: move while offline; clocks: hub stopped; clocks: hub killed; \
+    clocks: hub frozen; clocks: hub cut off; clocks: takeback; clocks: time not declared; \
+    clocks: mover stays away; clocks: mover sits there; \
+    early fork; late fork; illegal move; move out of turn; \
     replay from another game; false timeout vote; stale consents; two starts; withheld seal; \
     withheld reveal; flood of links; flood of seals; flood of joins; flood of orphans; claim; \
     takeback proposed; sealed by its winners; ended by rules, proved; ended by agreement, proved; \
@@ -18,7 +21,7 @@ const EXPECTED: &str = "2 players; 3 players; 4 players; 5 players; bad weather;
 #[test]
 fn every_promise_holds_through_every_fault_and_cheat() {
     let mut tally = Tally::default();
-    for seed in (0..SEEDS).chain([DRAW_BETWEEN_CHEATS]) {
+    for seed in 0..SEEDS {
         if let Err(failure) = run(seed, &mut tally) {
             panic!("seed {seed}: {}\n{}", failure.violation, failure.scene);
         }

@@ -1,7 +1,7 @@
 //! Time controls, and who may call whom late.
 
 use benben_protocol::entry::{Body, Link};
-use benben_protocol::table::{Effect, Refused, Table, Wish};
+use benben_protocol::table::{Refused, Table, Wish};
 use benben_protocol::{EndedBy, Grade, Invalid, Millis};
 use benben_rules::{Seat, SeatSet};
 
@@ -39,11 +39,15 @@ fn with_no_clock_nobody_is_ever_late() {
 #[test]
 fn a_warning_comes_before_the_limit_and_the_vote_after_the_grace() {
     let mut game = pair("30s/move");
+    game.enable_notifications(0);
+    game.reboot(0);
+    let warnings =
+        |game: &Game| game.notifications(0).iter().filter(|it| it.event == "time").count();
     game.idle(22);
-    assert_eq!(game.notices(0), []);
+    assert_eq!(warnings(&game), 0);
     assert_eq!(game.at(1, Table::claim), Err(Refused::NotLate));
     game.idle(8);
-    assert_eq!(game.notices(0), [Effect::TimeLow(Seat(0))]);
+    assert_eq!(warnings(&game), 1);
     assert_eq!(game.result(1), None);
     game.idle(3);
     // The late player's own daemon agrees, and its seal raises the grade.
@@ -70,7 +74,7 @@ fn a_mover_who_declares_too_little_is_charged_what_was_seen() {
     let link = game.forks(0, 1).remove(0);
     assert!(matches!(link.body, Body::Link(Link { spent_ms: Millis::ZERO, .. })));
     game.slip(0, 1, &link);
-    assert!((10..25).contains(&game.seconds_left(1)[0]), "{:?}", game.seconds_left(1));
+    assert!((10..16).contains(&game.seconds_left(1)[0]), "{:?}", game.seconds_left(1));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Players who sign twice.
 
 use benben_protocol::entry::{Body, Head, Seal};
-use benben_protocol::table::{Effect, Offence};
-use benben_protocol::{EndedBy, Grade, Invalid, Ledger};
+use benben_protocol::table::Offence;
+use benben_protocol::{EndedBy, Grade, Invalid, Ledger, Millis};
 use benben_rules::{Seat, SeatSet};
 
 use crate::game::{EYE, GNAQUSH, Plan, seats};
@@ -56,7 +56,8 @@ fn a_resignation_on_a_dropped_branch_is_repeated() {
     // Having endorsed both branches, seat 2 backs neither.
     game.at(2, |table, now| table.import(now, vec![links[1].clone(), seal]));
     game.strand(2, 0);
-    game.pause();
+    // A seal that it never signed has put it in doubt, so it gives the absent seat time to answer.
+    game.wait(Millis::seconds(4));
     assert_eq!(game.count(1, "resign"), 2);
     assert_eq!(game.held(1).position().active(), seats(&[0, 1]));
 }
@@ -92,7 +93,7 @@ fn an_invalid_entry_is_blamed_on_its_sender_and_the_game_goes_on() {
     let link = game.forks(2, 1).remove(0);
     game.slip(2, 1, &link);
     let offence = Offence::Invalid(Invalid::OutOfTurn(Seat(0)));
-    assert_eq!(game.notices(1), [Effect::Blame(game.key(2), offence)]);
+    assert!(game.has_banned(1, 2, &offence) && game.log(1).len() == 1);
     game.advance(2);
 }
 

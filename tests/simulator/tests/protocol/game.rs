@@ -3,7 +3,7 @@
 use std::ops::{Deref, DerefMut};
 
 use benben_protocol::entry::{Action, Body, Link, Offer, Secret, Verified};
-use benben_protocol::table::{Applicant, Move, Refused, Table};
+use benben_protocol::table::{Applicant, Move, Offence, Refused, Table};
 use benben_protocol::{Access, EndedBy, Grade, Ledger, Millis, Name, Now, Verdict};
 use benben_rules::{Seat, SeatSet, Setup};
 use benben_simulator::World;
@@ -91,6 +91,8 @@ impl Game {
     pub(crate) fn at<T>(&mut self, who: usize, action: impl FnOnce(&mut Table, Now) -> T) -> T {
         let answer = self.act(who, action).unwrap();
         self.pause();
+        // A game that is done with has left memory by now, and this reads it back.
+        self.act(who, |_, _| ());
         answer
     }
 
@@ -130,8 +132,16 @@ impl Game {
     }
 
     pub(crate) fn use_hub(&mut self, hub: usize) {
+        self.make_hub(hub);
+        self.reboot(hub);
         let key = self.key(hub);
         (0..self.computers).for_each(|who| assert!(self.at(who, |table, _| table.add_hub(key))));
+    }
+
+    /// Whether a computer has dropped another for sending this.
+    pub(crate) fn has_banned(&self, who: usize, peer: usize, offence: &Offence) -> bool {
+        let words = format!("#{} was dropped for sending {offence}", self.key(peer).fingerprint());
+        self.log(who).iter().any(|line| line.contains(&words))
     }
 
     pub(crate) fn held(&self, who: usize) -> &Ledger {

@@ -7,6 +7,7 @@ mod batch;
 mod clocks;
 mod forks;
 mod game;
+mod node;
 mod quotas;
 mod records;
 mod recovery;

@@ -4,7 +4,7 @@ use benben_protocol::entry::{
     Audience, Body, Chat, EntryError, Head, Join, Opening, Secret, Signed, Speech, Start, Step,
     Verified,
 };
-use benben_protocol::table::{Effect, Offence, Refused, Table, Wish};
+use benben_protocol::table::{Offence, Refused, Table, Wish};
 use benben_protocol::{EntryId, Identity, Invalid, Ledger, OfferError, Text, limits};
 use benben_simulator::Dice;
 
@@ -42,7 +42,7 @@ fn a_flood_of_links_is_cut_alike_in_any_order_and_blamed() {
     }
     assert_eq!(game.count(1, "link"), limits::ENTRIES_PER_HEAD);
     assert!(game.held(1).entries().eq(game.held(2).entries()));
-    assert!(game.notices(1).contains(&Effect::Blame(game.key(0), Offence::Flood)));
+    assert!(game.has_banned(1, 0, &Offence::Flood));
     game.strand(2, 0);
     game.advance(2);
 }

@@ -154,12 +154,10 @@ fn three_resume_when_two_black_players_go_home() {
     [0, 3, 4].into_iter().for_each(|who| game.join(who, None).unwrap());
     let bot = Applicant::Bot(name(5), "easy".parse().unwrap());
     game.at(3, |table, now| table.join(now, bot, None)).unwrap();
-    assert_eq!(game.held(4).moves(), old.held(4).moves());
+    game.pause();
+    // The bot is on turn, and moves by itself.
+    assert_eq!(game.held(4).moves()[..9], old.held(4).moves());
     assert_eq!(game.held(4).position().active(), seats(&[0, 2, 3, 4]));
-
-    let (head, _) = game.table(3).unwrap().bot_to_move().unwrap();
-    let text = game.choices(3).remove(0);
-    game.at(3, |table, now| table.play_for_bot(now, head, Some(&text))).unwrap();
     game.advance(4);
     game.resign(4).unwrap();
     assert_eq!(game.result(0), Some((seats(&[0, 2, 3]), EndedBy::Resignation, Grade::Proved)));
