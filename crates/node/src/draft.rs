@@ -70,7 +70,7 @@ impl Draft {
             challenged.iter().chain(&reserved).filter(|&&key| key != me).collect();
         let named =
             usize::from(!call.host_only) + call.guests.len() + call.bots.len() + others.len();
-        let players = call.players.unwrap_or(named.max(defaults::DEFAULT_PLAYERS.into()));
+        let players = call.players.unwrap_or(named.max(defaults::DEFAULT_PLAYERS));
         let setup =
             Setup::new(&call.game, players, call.options.iter().map(|(key, value)| (key, value)))?;
         if named > players {

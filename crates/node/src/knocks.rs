@@ -10,7 +10,7 @@ use benben_protocol::{GameId, Millis, Name, PlayerKey, Ticket};
 use benben_rules::Seat;
 
 use crate::Priority;
-use crate::outbox::{Outbox, refusal};
+use crate::outbox::{Outbox, UNKNOWN_GAME, refusal};
 use crate::requests::RequestKind;
 
 /// With [`SILENCE`], this bounds how often anyone can try for matching words.
@@ -45,6 +45,7 @@ struct Made {
     half: Secret,
     words: Option<String>,
     answer: Option<Result<Ticket, Failure>>,
+    is_forgotten: bool,
     until: Millis,
 }
 
@@ -79,7 +80,9 @@ impl Knocks {
         out: &mut Outbox,
         now: Millis,
     ) {
-        let fresh = Made { host, name, half, words: None, answer: None, until: now };
+        self.made.retain(|&other, knock| other != id || !knock.is_forgotten);
+        let fresh =
+            Made { host, name, half, words: None, answer: None, is_forgotten: false, until: now };
         let knock = self.made.entry(id).or_insert(fresh);
         knock.until = now + SILENCE;
         ask(id, knock, out);
@@ -96,6 +99,8 @@ impl Knocks {
             Some(Response::Wait | Response::Nonce(_)) => {}
             Some(Response::Ticket(ticket)) if ticket.game == id => knock.answer = Some(Ok(*ticket)),
             Some(Response::Refused(why)) => {
+                // A host that has restarted knows nothing of the knock, so the next must be new.
+                knock.is_forgotten = why.as_str() == UNKNOWN_GAME;
                 let message = format!("the host's daemon says: {why}");
                 knock.answer = Some(Err(Failure::new(Code::REFUSED, message)));
             }

@@ -26,7 +26,7 @@ use crate::listeners::Listeners;
 use crate::lobby::{self, Lobby};
 use crate::lookup::People;
 use crate::notifications::Notifications;
-use crate::outbox::{Outbox, refusal};
+use crate::outbox::{Outbox, UNKNOWN_GAME, refusal};
 use crate::own_addresses::OwnAddresses;
 use crate::peers::{Interest, Peers, Role};
 use crate::profile::Profile;
@@ -42,8 +42,6 @@ use crate::{
     Token,
 };
 
-/// The same words for a game that is not held and for a wrong secret, so that neither shows.
-const UNKNOWN_GAME: &str = "it holds no such game";
 /// The most unfinished games that a player's node follows. A hub has its own quotas.
 const MAX_LIVE_GAMES: usize = 1000;
 const MAX_HUB_FETCHES: usize = 1024;

@@ -9,6 +9,9 @@ use crate::barrier::{Barrier, Parcel, Scope};
 use crate::requests::{RequestKind, Requests};
 use crate::{Change, Keyspace, NetworkCommand, Output, Priority, RequestId, Severity};
 
+/// The same words for a game that is not held and for a wrong secret, so that neither shows.
+pub(crate) const UNKNOWN_GAME: &str = "it holds no such game";
+
 pub(crate) fn refusal(why: &str) -> Response {
     Response::Refused(Line::lossy(why))
 }

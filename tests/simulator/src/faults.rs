@@ -157,7 +157,9 @@ impl World {
                 "slow link"
             }
             10 if may_restore && nobody_travels && self.is_backed_up_by_all(who) => {
-                let entries = 1 + self.dice.below(self.stored(who).len());
+                // A host who does not play, and has forgotten who does, is looked for by nobody.
+                let least = self.stored(who).iter().position(|it| it.author != self.key(who))?;
+                let entries = 1 + self.dice.below(self.stored(who).len()).max(least);
                 self.computers[who].failing_writes = self.dice.within(0..2);
                 self.restore(who, entries);
                 "restore"

@@ -60,6 +60,20 @@ fn start(offer: call::New, has_hub: bool) -> World {
 }
 
 #[test]
+fn a_guest_knocks_anew_at_a_host_who_has_restarted() {
+    let mut world = World::new(1, 2);
+    world.offer(0, gnaqush(2)).unwrap();
+    world.wait(MOMENT);
+    let knock = |world: &mut World| world.call(1, call::Knock { id: world.id() });
+    knock(&mut world).unwrap();
+    world.reboot(0);
+    world.wait(Millis::seconds(20));
+    assert_eq!(knock(&mut world).unwrap_err().code, Code::REFUSED);
+    knock(&mut world).unwrap();
+    world.call(0, call::Admit { id: world.id(), ..Default::default() }).unwrap();
+}
+
+#[test]
 fn the_first_look_after_a_start_has_the_opponents_move_or_says_that_it_may_not() {
     let mut world = start(gnaqush(2), true);
     world.stop(1);
