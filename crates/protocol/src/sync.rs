@@ -159,3 +159,19 @@ impl Approach {
         (offer.id() == self.game.into()).then_some(offer)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::codec;
+
+    #[test]
+    fn advice_keeps_its_bytes() {
+        let (id, hash) = (EntryId([7; 32]), [7; 32]);
+        let charges = Advice::Charges(vec![(id, Millis(9))]);
+        let seats = Advice::Seats { epoch: 4, steady: Millis(5), joins: vec![None, Some(id)] };
+        let bytes = |advice| codec::encode(&Message::Advice(advice));
+        assert_eq!(bytes(charges), [&[3, 0, 1][..], &hash, &[9]].concat());
+        assert_eq!(bytes(seats), [&[3, 1, 4, 5, 2, 0, 1][..], &hash].concat());
+    }
+}

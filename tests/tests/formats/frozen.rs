@@ -4,7 +4,7 @@ use benben_protocol::entry::Signed;
 use benben_protocol::record::{self, Chat, Signatures};
 use benben_protocol::table::{Effect, Notes, Table};
 use benben_protocol::wire::{Directory, Request, Response, knock_words};
-use benben_protocol::{Access, GameId, Grade};
+use benben_protocol::{Access, Blob, GameId, Grade, Topic};
 use benben_store::key;
 use chacha20poly1305::aead::{Aead, Payload};
 use data_encoding::HEXLOWER;
@@ -78,6 +78,20 @@ fn requests_and_responses() {
         assert_eq!(Response::from_bytes(&response.to_bytes()), Ok(response));
     }
     assert_frozen("wire.txt", &lines);
+}
+
+#[test]
+fn requests_that_release_1_refuses() {
+    let requests = [
+        Request::Advice(Topic([2; 32]), Blob(vec![1, 2, 3])),
+        Request::LobbyPage { after: Some(GameId([1; 32])), with_hearsay: true },
+    ];
+    let mut lines = String::new();
+    for request in requests {
+        lines += &hex_line(&format!("Request::{}", variant(&request)), &request.to_bytes());
+        assert_eq!(Request::from_bytes(&request.to_bytes()), Ok(request));
+    }
+    assert_frozen("wire-2.txt", &lines);
 }
 
 /// The sample holds what is inside the encryption, which is checked against the manual's.
