@@ -88,8 +88,7 @@ pub(crate) fn months(world: &mut World, cast: &Cast) -> Result<(), Violation> {
         }
     }
     for (who, verdict) in verdicts.into_iter().filter(|(who, _)| !hubs.contains(who)) {
-        // One that has yet to hear from the others stays open, to ask them.
-        let is_put_away = world.table(who).is_none_or(|table| table.check_caution().is_err());
+        let is_put_away = world.table(who).is_none();
         let ledger = match world.call(who, call::Export { id: world.id(), no_chat: false }) {
             Ok(Reply::Text(text)) => record::read(&text, Signatures::Covering).ok(),
             _ => None,

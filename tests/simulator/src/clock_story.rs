@@ -126,10 +126,7 @@ impl<'a> ClockStory<'a> {
     fn lose_hub(&mut self) -> Result<(), Violation> {
         let Some(hub) = self.hub else { return self.move_while_offline() };
         let mover = self.mover()?;
-        let is_relayed = self.world.network.relay.is_some();
-        // How far the computers differ already is another rule's matter.
-        let before = (0..self.players)
-            .try_fold(Millis(u64::MAX), |least, who| Ok(least.min(self.left(who, mover)?)))?;
+        let (before, is_relayed) = (self.left(mover, mover)?, self.world.network.relay.is_some());
         let gaps: [(&str, Mishap); 4] = [
             ("clocks: hub stopped", World::stop),
             ("clocks: hub killed", World::crash),
