@@ -34,7 +34,8 @@ pub(crate) fn rematch(world: &mut World, cast: &Cast) -> Result<(), Violation> {
         reply.map_err(|failure| Violation::Refused(who, failure.message))?;
     }
     let mut failure = Ok(());
-    for wait in [500, 4000, 15_000] {
+    // The last wait outlasts a challenge that was lost on its way, and has to be sent again.
+    for wait in [500, 4000, 15_000, 60_000] {
         world.wait(Millis(wait));
         failure = demand_one_sequel(world, cast, &players, old);
         if failure.is_ok() {
@@ -72,6 +73,8 @@ fn demand_one_sequel(
 
 /// A hub keeps the game for its time whatever its clock says, and the players keep it for good.
 pub(crate) fn months(world: &mut World, cast: &Cast) -> Result<(), Violation> {
+    // A home that was restored seals only when it has asked the others.
+    world.wait(Millis::seconds(5));
     let verdicts: Vec<_> =
         world.honest_ledgers().map(|(who, it)| (who, it.verdict().cloned())).collect();
     let hubs: Vec<_> = cast.with_role(Role::Hub).collect();

@@ -268,7 +268,9 @@ impl<'a> ClockStory<'a> {
     /// No judge and no hub gives a seat less time than its own computer shows.
     fn demand_same_clock(&mut self) -> Result<(), Violation> {
         let mover = self.mover()?;
-        self.demand_time(SAME_CLOCK, mover, self.left(mover, mover)? - SLACK)
+        // Each display starts again when its computer is back, and they come back up to a lag apart.
+        let slack = SLACK + self.world.network.weather.lag;
+        self.demand_time(SAME_CLOCK, mover, self.left(mover, mover)? - slack)
     }
 
     fn demand_time(&self, rule: u8, seat: usize, fair: Millis) -> Result<(), Violation> {
