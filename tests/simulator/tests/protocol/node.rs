@@ -64,7 +64,7 @@ fn a_guest_knocks_anew_at_a_host_who_has_restarted() {
     let mut world = World::new(1, 2);
     world.offer(0, gnaqush(2)).unwrap();
     world.wait(MOMENT);
-    let knock = |world: &mut World| world.call(1, call::Knock { id: world.id() });
+    let knock = |world: &mut World| world.call(1, call::Knock { id: world.id().unwrap() });
     knock(&mut world).unwrap();
     world.reboot(0);
     world.wait(Millis::seconds(20));
