@@ -49,6 +49,8 @@ pub enum Violation {
     NoRematch(usize, String),
     #[error("expiry: whether hub {0} has the game should be {1}")]
     Expiry(usize, bool),
+    #[error("rude: computer {0} misused a relay: {1}")]
+    Rude(usize, String),
     #[error("restless: the daemons never stop talking")]
     Restless,
 }

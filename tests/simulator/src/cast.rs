@@ -74,6 +74,12 @@ impl Cast {
         Self { roles, way_in, ticket: String::new(), watch_ticket: String::new(), players }
     }
 
+    /// The same people with no hub, and a ticket as the only way in.
+    pub(crate) fn far_apart(mut self) -> Self {
+        self.roles.retain(|&role| role != Role::Hub);
+        Self { way_in: WayIn::Ticket, ..self }
+    }
+
     pub(crate) fn with_role(&self, role: Role) -> impl Iterator<Item = usize> {
         (0..self.roles.len()).filter(move |&who| self.roles[who] == role)
     }

@@ -10,7 +10,7 @@ use crate::Dice;
 
 const THOUSAND: u64 = 1000;
 /// Some time in 2027, in milliseconds since 1970.
-const WALL_ORIGIN: u64 = 1_800_000_000_000;
+pub(crate) const WALL_ORIGIN: u64 = 1_800_000_000_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Power {

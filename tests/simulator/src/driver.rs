@@ -61,6 +61,7 @@ impl World {
                 Output::Write(id, changes) => self.begin_write(who, id, changes),
                 Output::ClearRestored => daemon.node.archive_mut().is_restored = false,
                 Output::Network(command) => self.send(who, command),
+                Output::Relay(command) => self.use_socket(who, command),
                 Output::Reply(client, reply) => {
                     daemon.claim.take_if(|claim| *claim == client);
                     if !daemon.calls.remove(&client) {

@@ -13,6 +13,7 @@ mod demands;
 mod dice;
 mod driver;
 mod faults;
+mod mailbox;
 mod network;
 mod players;
 pub mod relay;
@@ -22,5 +23,5 @@ mod world;
 
 pub use audit::Violation;
 pub use dice::Dice;
-pub use story::{Failure, Tally, run};
+pub use story::{Failure, Tally, run, run_by_mail};
 pub use world::World;

@@ -57,7 +57,31 @@ pub fn run(seed: u64, tally: &mut Tally) -> Result<(), Failure> {
     story.tell().map_err(|violation| Failure { violation, scene: story.world.to_string() })
 }
 
+/// Plays one seed's game through relays that fail. In the end nobody can reach anyone directly.
+pub fn run_by_mail(seed: u64, tally: &mut Tally) -> Result<(), Failure> {
+    let mut dice = Dice::new(seed);
+    let cast = Cast::draw(&mut dice).far_apart();
+    let world = World::switched_off(dice.within(0..u64::MAX), cast.roles.len());
+    let mut story = Story { world, cast, cheats: Vec::new(), tally };
+    story.tell_by_mail().map_err(|violation| Failure { violation, scene: story.world.to_string() })
+}
+
 impl Story<'_> {
+    fn tell_by_mail(&mut self) -> Result<(), Violation> {
+        self.world.open_mailbox();
+        self.world.part_everyone();
+        self.cast.open(&mut self.world)?;
+        self.storm();
+        self.world.heal_mailbox();
+        self.world.heal();
+        self.world.part_everyone();
+        self.world.look_in();
+        self.world.demand_agreement()?;
+        self.world.vouch();
+        self.go_on()?;
+        self.conclude()
+    }
+
     fn tell(&mut self) -> Result<(), Violation> {
         self.cast.open(&mut self.world)?;
         self.corrupt();
@@ -131,6 +155,12 @@ impl Story<'_> {
             }
             if world.dice.percent(15) {
                 (0..cast.roles.len()).for_each(|who| world.strand(who, 0));
+            }
+            if world.has_mailbox() {
+                tally.count(world.dice.percent(25).then(|| world.strike_mailbox()));
+                if world.dice.percent(50) {
+                    world.part_everyone();
+                }
             }
             for who in 0..cast.roles.len() {
                 if world.computers[who].power != Power::On && world.dice.percent(40) {

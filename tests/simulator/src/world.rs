@@ -11,6 +11,7 @@ use benben_protocol::{Access, GameId, Identity, Ledger, Millis, Now, OfferError,
 
 use crate::audit::Audit;
 use crate::computer::{Computer, Power};
+use crate::mailbox::{Frame, Mailbox};
 use crate::network::{Network, Traffic};
 use crate::{Dice, Violation};
 
@@ -26,6 +27,7 @@ pub(crate) enum Event {
     Input { who: usize, life: u32, input: Input },
     WriteEnds { who: usize, life: u32 },
     Traffic(Traffic),
+    Frame(Frame),
 }
 
 /// A few computers, numbered from 0, and the one game among theirs that is watched.
@@ -34,6 +36,7 @@ pub struct World {
     pub(crate) dice: Dice,
     pub(crate) computers: Vec<Computer>,
     pub(crate) network: Network,
+    pub(crate) mailbox: Mailbox,
     pub(crate) audit: Audit,
     pub(crate) game: Option<GameId>,
     /// The moves of a known game, by ply, which players mostly follow.
@@ -59,6 +62,7 @@ impl World {
             computers: (0..computers).map(|number| Computer::new(number, &mut dice)).collect(),
             dice,
             network: Network::default(),
+            mailbox: Mailbox::default(),
             audit: Audit::default(),
             game: None,
             script: Vec::new(),
@@ -271,6 +275,7 @@ impl World {
                 }
             }
             Some(Event::Traffic(traffic)) => self.handle_traffic(traffic),
+            Some(Event::Frame(frame)) => self.handle_frame(frame),
             _ => {}
         }
     }

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, clippy::expect_used, clippy::panic, reason = "helpers fail so")]
 
+mod batch;
 mod challenges;
 mod consent;
 mod games;
