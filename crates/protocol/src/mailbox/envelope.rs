@@ -98,6 +98,15 @@ impl Envelope {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::wire::Request;
+
+    #[test]
+    fn its_request_keeps_its_number_on_the_wire() {
+        let (from, to, slot) = (PlayerKey([1; 32]), PlayerKey([2; 32]), Slot([3; 32]));
+        let request =
+            Request::Envelope(Box::new(Envelope { from, to, slot, sealed: Blob(vec![4]) }));
+        assert_eq!(request.to_bytes(), [&[1, 11][..], &from.0, &to.0, &slot.0, &[1, 4]].concat());
+    }
 
     #[test]
     fn only_its_recipient_opens_an_envelope_and_only_as_it_was_sent() {
