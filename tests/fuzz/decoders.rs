@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 use benben_api::call;
 use benben_protocol::entry::{Secret, Signed, Verified};
 use benben_protocol::record::{self, Chat, Signatures};
-use benben_protocol::table::{Notes, Table};
+use benben_protocol::table::{LocalState, Table};
 use benben_protocol::wire::{Directory, Request, Response};
 use benben_protocol::{Access, Blob, GameId, Identity, Ledger, Millis, Now, Ticket, printable};
 use benben_rules::Setup;
@@ -149,7 +149,7 @@ fn wire(bytes: &[u8]) -> bool {
 fn sync(bytes: &[u8]) -> bool {
     let (peer, access) = (KEYS[1].key(), Some(Access::Player(SECRET)));
     let entries = GAME.entries().take(10).cloned().collect();
-    let mut table = Table::load(KEYS[0].clone(), entries, Notes::new(access), NOW).unwrap();
+    let mut table = Table::load(KEYS[0].clone(), entries, LocalState::new(access), NOW).unwrap();
     let sealed = encrypt(GAME.id(), &peer.0, bytes);
     table.handle_connected(NOW, peer);
     table.handle_answer(NOW, peer, Some(&sealed));

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::SystemTime;
 
 use benben_protocol::entry::{Offer, Secret};
-use benben_protocol::table::{Notes, Table};
+use benben_protocol::table::{LocalState, Table};
 use benben_protocol::{Access, Identity, Millis, Name, Now, PlayerKey};
 use benben_rules::Setup;
 use benben_store::{Batch, Keyspace, Store};
@@ -37,7 +37,7 @@ fn kept_game(serial: u64, hub: PlayerKey, now: Now) -> Result<Batch> {
     let offer = Offer::new(&Setup::standard("gnaqush", 2)?, Name::lossy("Ann"), Secret(secret))?;
     let table = Table::host(host, offer, Secret(secret), now)?;
     let (id, access) = (table.ledger().id(), Access::Player(Secret(secret)).to_watcher());
-    let mut notes = Notes::new(Some(access));
+    let mut notes = LocalState::new(Some(access));
     notes.hubs.insert(hub);
 
     let mut batch = Batch::default();

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use benben_model::{Code, Failure, Remedy};
 use benben_protocol::entry::{Body, Verified};
 use benben_protocol::wire::{Request, Response};
-use benben_protocol::{Approach, Blob, GameId, Millis, PlayerKey, Ticket, limits};
+use benben_protocol::{Blob, GameId, Millis, OfferRequest, PlayerKey, Ticket, limits};
 
 use crate::Priority;
 use crate::outbox::Outbox;
@@ -34,7 +34,7 @@ pub(crate) fn sources(ticket: &Ticket) -> BTreeMap<PlayerKey, Role> {
 #[derive(Debug)]
 pub(crate) struct Fetch {
     ticket: Ticket,
-    approach: Approach,
+    approach: OfferRequest,
     began: Millis,
     last_hope: Millis,
     /// On a hub, who asked for the game to be kept. Nobody else is asked for it.
@@ -96,7 +96,7 @@ impl Fetches {
     }
 
     pub(crate) fn start(&mut self, ticket: Ticket, hosted_for: Option<PlayerKey>, now: Millis) {
-        let (approach, refusers) = (Approach::new(&ticket), BTreeSet::new());
+        let (approach, refusers) = (OfferRequest::new(&ticket), BTreeSet::new());
         let fetch = Fetch { ticket, approach, began: now, last_hope: now, hosted_for, refusers };
         self.under_way.insert(fetch.ticket.game, fetch);
         self.retry_at.get_or_insert(now + RETRY);

@@ -444,7 +444,7 @@ impl Game {
     /// What an entry says, if it is chat that someone here may read.
     pub(crate) fn chat_line(&self, entry: &Verified) -> Option<ChatLine> {
         let Body::Chat(chat) = &entry.body else { return None };
-        let (audience, text) = self.table.hear(entry, chat)?;
+        let (audience, text) = self.table.read_chat(entry, chat)?;
         let players = Seated::all(self.ledger());
         let seated = players.iter().find(|it| it.name.is_some() && it.key == Some(entry.author));
         let name = match seated {

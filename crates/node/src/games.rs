@@ -224,7 +224,7 @@ impl Games {
         }
         for id in self.ids(|_| true) {
             if let Some(game) = self.get_mut(id) {
-                game.table_mut().doubt();
+                game.table_mut().mark_restored();
             }
         }
         match self.mark_stored_games(archive, out) {
@@ -478,7 +478,7 @@ mod tests {
         assert!(games.reload(&mut archive, &out, at(2)));
         games.save(&mut out, at(2), Millis::ZERO);
         games.handle_time(at(60));
-        assert_eq!(games.get(id).unwrap().table().check_caution(), Err(Refused::Doubtful));
+        assert_eq!(games.get(id).unwrap().table().may_sign(), Err(Refused::Doubtful));
         let outputs = commit(&mut out, &mut archive);
         assert!(!outputs.iter().any(|output| matches!(output, Output::ClearRestored)));
     }

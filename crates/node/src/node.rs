@@ -938,7 +938,7 @@ impl<A: Archive> Node<A> {
             let mut table = Table::open(self.me.clone(), offer, Some(ticket.access), now)?;
             // Its own offer, which it did not hold, was made on another computer.
             if table.ledger().host() == me {
-                table.doubt();
+                table.mark_restored();
             }
             let itself = fetch.hosted_for().map(|_| me);
             for hub in itself.into_iter().chain(ticket.hubs.iter().map(|hub| hub.key)) {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 
 use benben_model::{Code, Failure};
 use benben_protocol::address::Multiaddr;
-use benben_protocol::table::Notes;
+use benben_protocol::table::LocalState;
 use benben_protocol::wire::Listing;
 use benben_protocol::{GameId, Millis, Name, PlayerKey};
 use serde::de::DeserializeOwned;
@@ -27,7 +27,7 @@ pub(crate) mod setting {
 /// A value of [`Keyspace::Live`] or [`Keyspace::Past`].
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct SavedGame {
-    pub(crate) notes: Notes,
+    pub(crate) notes: LocalState,
     #[serde(default, rename = "extras")]
     pub(crate) meta: GameMeta,
     /// A past game's line in the list. It only saves a replay, so no change to that view can make

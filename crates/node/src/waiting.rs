@@ -6,7 +6,7 @@ use benben_model::call::{self, Call};
 use benben_model::view::Imported;
 use benben_model::{Failure, Reply};
 use benben_protocol::entry::{Audience, Proposal};
-use benben_protocol::table::{Applicant, Move, Refused, Table, Wish};
+use benben_protocol::table::{Applicant, Move, ProposalRequest, Refused, Table};
 use benben_protocol::{GameId, Millis, Name, Now, PlayerKey, Text};
 use benben_rules::Seat;
 
@@ -148,7 +148,7 @@ pub(crate) enum Act {
     },
     Trust,
     Resign(Option<Seat>),
-    Propose(Wish),
+    Propose(ProposalRequest),
     Answer(Proposal, bool),
     Claim,
     Say(Name, Audience, Text),

@@ -36,7 +36,9 @@ pub use hex::HexError;
 pub use identity::{Identity, PlayerKey, Signature};
 pub use ids::{EntryId, GameId, Topic};
 pub use ledger::{Extension, Invalid, Ledger, OfferError, Player, Status};
-pub use sync::Approach;
+pub use sync::OfferRequest;
+/// The first name of [`OfferRequest`].
+pub use sync::OfferRequest as Approach;
 pub use text::{Label, Line, Name, Text, TextError, Word, printable};
 pub use ticket::{Contact, Ticket, TicketError};
 pub use time::{Millis, Now};

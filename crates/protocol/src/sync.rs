@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::entry::{Head, Signed, Verified};
-use crate::ledger::Mark;
+use crate::ledger::OrderKey;
 use crate::{Blob, Channel, EntryId, GameId, Ledger, Millis, PlayerKey, Ticket};
 
 const MAX_RUN_ENTRIES: usize = 64;
@@ -35,7 +35,7 @@ pub(crate) struct Question {
     /// Comes back in the answer, so that an old answer cannot pass for a fresh one.
     pub(crate) nonce: u64,
     /// Where the last page ended.
-    pub(crate) after: Option<Mark>,
+    pub(crate) after: Option<OrderKey>,
     pub(crate) runs: Vec<Run>,
     /// Whether it was set off by the peer's own question. It then sets off none in turn.
     pub(crate) is_echo: bool,
@@ -44,7 +44,7 @@ pub(crate) struct Question {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(crate) struct Run {
-    last: Mark,
+    last: OrderKey,
     hash: [u8; 16],
 }
 
@@ -53,7 +53,7 @@ pub(crate) struct Answer {
     pub(crate) nonce: u64,
     pub(crate) entries: Vec<Blob>,
     /// Where to go on from, if the page filled up.
-    pub(crate) more: Option<Mark>,
+    pub(crate) more: Option<OrderKey>,
     /// Whether the asker may hold something that the answerer lacks.
     pub(crate) differs: bool,
     pub(crate) head: Option<Head>,
@@ -68,14 +68,14 @@ pub(crate) struct Timing {
     pub(crate) likely: Millis,
 }
 
-fn hash<'a>(entries: impl IntoIterator<Item = &'a (&'a Mark, &'a Verified)>) -> [u8; 16] {
+fn hash<'a>(entries: impl IntoIterator<Item = &'a (&'a OrderKey, &'a Verified)>) -> [u8; 16] {
     let ids: Vec<u8> = entries.into_iter().flat_map(|(_, entry)| entry.id().0).collect();
     let mut hash = [0; 16];
     blake3::Hasher::new().update(&ids).finalize_xof().fill(&mut hash);
     hash
 }
 
-pub(crate) fn runs(ledger: &Ledger, after: Option<Mark>) -> Vec<Run> {
+pub(crate) fn runs(ledger: &Ledger, after: Option<OrderKey>) -> Vec<Run> {
     let entries: Vec<_> = ledger.entries_after(after).collect();
     let longest = MAX_RUN_ENTRIES.max(entries.len().div_ceil(MAX_RUNS / 2));
     let (mut rest, mut length, mut runs) = (&entries[..], 1, Vec::new());
@@ -131,12 +131,12 @@ pub(crate) fn answer(
 
 /// The first contact with a game, when a ticket is all that is held.
 #[derive(Debug)]
-pub struct Approach {
+pub struct OfferRequest {
     game: GameId,
     channel: Channel,
 }
 
-impl Approach {
+impl OfferRequest {
     /// The approach to a ticket's game.
     pub fn new(ticket: &Ticket) -> Self {
         Self { game: ticket.game, channel: ticket.access.channel(ticket.game) }

@@ -181,11 +181,11 @@ impl World {
                 daemon.wanted.clone().into_iter().for_each(|to| self.dial(from, to))
             }
             // A cheat is left connected, which is the harder case.
-            (NetworkCommand::Ban(_, Some(_)), Some(to)) => {
-                if self.computers[from].is_honest && self.computers[to].is_honest {
-                    let why = self.computers[from].log.last().cloned().unwrap_or_default();
-                    self.audit.report(Violation::Blamed(to, why));
-                }
+            (NetworkCommand::Ban(_, Some(_)), Some(to))
+                if self.computers[from].is_honest && self.computers[to].is_honest =>
+            {
+                let why = self.computers[from].log.last().cloned().unwrap_or_default();
+                self.audit.report(Violation::Blamed(to, why));
             }
             _ => {}
         }

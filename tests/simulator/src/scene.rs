@@ -11,7 +11,7 @@ impl fmt::Display for World {
         for (who, computer) in self.computers.iter().enumerate() {
             let table = self.table(who);
             let seat = table.and_then(|table| table.ledger().seat_of(computer.key));
-            let (is_honest, caution) = (computer.is_honest, table.map(|it| it.check_caution()));
+            let (is_honest, caution) = (computer.is_honest, table.map(|it| it.may_sign()));
             writeln!(f, "computer {who}: honest {is_honest}, {seat:?}, may sign {caution:?}")?;
             let failures = computer.replies.values().filter_map(|reply| reply.as_ref().err());
             let said = computer.log.iter().chain(failures.map(|failure| &failure.message));

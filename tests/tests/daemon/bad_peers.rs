@@ -4,7 +4,7 @@ use benben_api::call;
 use benben_network::Command;
 use benben_protocol::entry::{Body, Secret, Start, Verified};
 use benben_protocol::wire::{Directory, Listing, Request, Response};
-use benben_protocol::{Access, Approach, Blob, Contact, Identity, Line, Ticket};
+use benben_protocol::{Access, Blob, Contact, Identity, Line, OfferRequest, Ticket};
 use benben_tests::{Player, start_game};
 
 use crate::mock::Mock;
@@ -64,7 +64,7 @@ fn knowing_a_games_topic_and_id_is_not_enough_to_fetch_it() {
     survives(|mock| {
         let topic = mock.ticket.access.channel(mock.ticket.game).topic();
         let ask_with = |access| {
-            let question = Approach::new(&Ticket { access, ..mock.ticket.clone() })
+            let question = OfferRequest::new(&Ticket { access, ..mock.ticket.clone() })
                 .question(mock.identity.key());
             mock.ask(Request::Sync(topic, Blob(question)).to_bytes()).unwrap()
         };

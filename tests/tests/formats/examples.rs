@@ -4,7 +4,7 @@ use benben_protocol::entry::{
     Action, Audience, Body, Chat, Head, Join, Link, Offer, Opening, Proposal, Seal, Seating,
     Secret, Speech, Stance, Step, Verified, Withdraw,
 };
-use benben_protocol::table::{Applicant, Move, Table, Wish};
+use benben_protocol::table::{Applicant, Move, ProposalRequest, Table};
 use benben_protocol::wire::{Listing, Request, Response};
 use benben_protocol::{
     Access, Blob, Contact, EntryId, GameId, Identity, Ledger, Line, Millis, Now, PlayerKey, Ticket,
@@ -60,7 +60,7 @@ impl Pair {
         }
     }
 
-    fn propose(&mut self, wish: Wish, agrees: bool) {
+    fn propose(&mut self, wish: ProposalRequest, agrees: bool) {
         self.act(0, |table, now| table.propose(now, wish));
         self.act(1, |table, now| table.answer(now, table.unanswered()[0].proposal, agrees));
     }
@@ -84,10 +84,10 @@ pub(crate) fn gnaqush() -> Pair {
     (offer.clock, offer.label) = ("10m+5s".parse().ok(), Some(Line::lossy("Club night, round 1")));
     let mut pair = Pair::start(offer);
     pair.play("c1-c2 g8-f7");
-    pair.propose(Wish::Takeback(None), true);
+    pair.propose(ProposalRequest::Takeback(None), true);
     pair.play("c1-c3 g8-f7 c3-d4 f8-f6 d4-e5 f6-d4 e5-f6 f7-f8 f6-h8 h7-f7");
-    pair.propose(Wish::Draw, false);
-    pair.propose(Wish::Pause, true);
+    pair.propose(ProposalRequest::Draw, false);
+    pair.propose(ProposalRequest::Pause, true);
     pair.play("a1-e5 d4-f6 e5-g7 f6-e5 g7-h8@2 g7-h7 a1-c3 h6-g7 c3-d4 f8-h8 d4-h8");
     let text =
         Line::lossy("Well played! That was a {close} one, and I would like another go at it, Zoë");

@@ -2,7 +2,7 @@
 
 use benben_protocol::entry::Signed;
 use benben_protocol::record::{self, Chat, Signatures};
-use benben_protocol::table::{Effect, Notes, Table};
+use benben_protocol::table::{Effect, LocalState, Table};
 use benben_protocol::wire::{Directory, Request, Response, knock_words};
 use benben_protocol::{Access, Blob, GameId, Grade, Topic};
 use benben_store::key;
@@ -100,7 +100,7 @@ fn messages_in_a_channel() {
     let game = examples::gnaqush();
     let (id, entries) = (game.ledger().id(), Vec::from_iter(game.ledger().entries().cloned()));
     let table = |who, count| {
-        let notes = Notes::new(Some(Access::Player(SECRET)));
+        let notes = LocalState::new(Some(Access::Player(SECRET)));
         Table::load(player(who), entries[..count].to_vec(), notes, NOW).unwrap()
     };
     let (mut behind, mut ahead) = (table(0, 10), table(1, 12));

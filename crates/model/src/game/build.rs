@@ -43,7 +43,7 @@ impl Signing {
     /// Whether a table may sign.
     #[doc(hidden)]
     pub fn of(table: &Table) -> Self {
-        match table.check_caution() {
+        match table.may_sign() {
             Ok(()) => Self::Allowed,
             Err(Refused::Asking) => Self::AskingPeers,
             Err(_) => Self::NeedsTrust,

@@ -120,7 +120,7 @@ impl<A: Archive> Node<A> {
         let mut table = Table::open(self.me.clone(), offer, None, self.now)?;
         // Its own offer, which it did not hold, was made on another computer.
         if ledger.host() == self.me.key() && !ledger.status().is_over() {
-            table.doubt();
+            table.mark_restored();
         }
         table.import(self.now, entries);
         self.insert_game(Game::new(table, Default::default()))?;

@@ -164,7 +164,7 @@ impl<A: Archive> Node<A> {
 
     pub(super) fn await_host(&mut self, id: GameId, joining: Joining) -> Outcome {
         self.assign_hubs(id);
-        self.open(id)?.table_mut().hurry();
+        self.open(id)?.table_mut().request_receipts();
         self.give_way_to(id, joining.is_unasked);
         self.follow_replacements();
         Ok(Next::Wait(Condition::HeardFromHost(id), HOST_TIMEOUT, Step::ConfirmJoin(id, joining)))

@@ -76,7 +76,7 @@ impl<A: Archive> Node<A> {
         if self.holds(Condition::Left(id)) {
             return self.take_step(then);
         }
-        self.open(id)?.table_mut().hurry();
+        self.open(id)?.table_mut().request_receipts();
         Ok(Next::Wait(Condition::Left(id), LEAVING_TIME, then))
     }
 

@@ -210,7 +210,7 @@ impl<A: Archive> Node<A> {
             Step::ShowChat(id) => self.show_chat(id),
             Step::AwaitLeaving(id, then) => self.await_leaving(id, *then),
             Step::AwaitReceipts(id) => {
-                self.open(id)?.table_mut().hurry();
+                self.open(id)?.table_mut().request_receipts();
                 Ok(Next::Wait(Condition::Delivered(id), RECEIPT_TIMEOUT, Step::Show(id)))
             }
             Step::AwaitHubs(id) => Ok(self.await_hubs(id)),

@@ -2,7 +2,7 @@
 
 use benben_bots::{Decision, Level};
 use benben_model::{Code, Failure, ProposalKind, ProposalView, call};
-use benben_protocol::table::{Refused, Wish};
+use benben_protocol::table::{ProposalRequest, Refused};
 use benben_protocol::{GameId, Millis, Status};
 
 use super::history::job_failure;
@@ -59,9 +59,9 @@ impl<A: Archive> Node<A> {
 
     pub(super) fn propose(&mut self, call: &call::Propose) -> Outcome {
         let wish = match call.kind {
-            Some(ProposalKind::Draw) => Wish::Draw,
-            Some(ProposalKind::Pause) => Wish::Pause,
-            Some(ProposalKind::Takeback) => Wish::Takeback(call.ply),
+            Some(ProposalKind::Draw) => ProposalRequest::Draw,
+            Some(ProposalKind::Pause) => ProposalRequest::Pause,
+            Some(ProposalKind::Takeback) => ProposalRequest::Takeback(call.ply),
             None => return Err(usage("say what is proposed: a draw, a pause or a takeback")),
         };
         let id = self.find_mine(call.id.as_deref())?;

@@ -193,7 +193,7 @@ impl GameMail {
     /// A home in doubt is not freed by it.
     fn release_withheld(&self, game: &mut Game, relays: &Relays, me: PlayerKey) {
         if game.table().is_withholding()
-            && game.table().check_caution().is_ok()
+            && game.table().may_sign().is_ok()
             && readers(&game.meta().roster, me).next().is_some()
             && relays.is_read(self.folder())
             && relays.is_read_anywhere(self.folder())

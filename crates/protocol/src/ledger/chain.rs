@@ -5,9 +5,9 @@ use std::ops::Index;
 
 use benben_rules::{Position, Seat, Side};
 
+use super::head_node::{HeadNode, NodeId, Transition};
 use super::signers::Signers;
-use super::sitting::Sitting;
-use super::spot::{Spot, SpotId, Via};
+use super::start_state::StartState;
 use super::terms::Terms;
 use super::{Invalid, Rejection};
 use crate::entry::Head;
@@ -20,7 +20,7 @@ const MAX_CHECKPOINTS: usize = 256;
 #[derive(Clone, Debug)]
 pub(crate) struct Chain {
     pub(crate) clock: Option<Clock>,
-    pub(super) spots: Vec<Spot>,
+    pub(super) nodes: Vec<HeadNode>,
     pub(super) sides: Vec<Side>,
     pub(super) witnesses: Signers,
     /// The seats with two links on one head.
@@ -31,32 +31,32 @@ pub(crate) struct Chain {
     pub(super) plain_depth: u32,
     pub(super) opening: Vec<Word>,
     signers: Vec<(PlayerKey, Signers)>,
-    by_entry: BTreeMap<EntryId, SpotId>,
+    by_entry: BTreeMap<EntryId, NodeId>,
     first: Position,
     /// The position at the head added last, where the next link nearly always comes.
-    tip: Option<(SpotId, Position)>,
-    checkpoints: BTreeMap<SpotId, Position>,
+    tip: Option<(NodeId, Position)>,
+    checkpoints: BTreeMap<NodeId, Position>,
 }
 
 impl Chain {
-    pub(super) fn new(terms: &Terms, sitting: &Sitting) -> Self {
-        let first = sitting.first.clone();
+    pub(super) fn new(terms: &Terms, start_state: &StartState) -> Self {
+        let first = start_state.first.clone();
         let opening: Vec<_> = terms.opening_moves().collect();
         let ply = u32::try_from(opening.len()).unwrap_or(u32::MAX);
         let witnesses = terms.offer.witnesses.iter().enumerate();
         let witnesses = witnesses.map(|(index, &key)| (key, Signers::witness(index)));
-        let seats = sitting.seated().map(|(seat, player)| (player.key, seat.into()));
+        let seats = start_state.seated().map(|(seat, player)| (player.key, seat.into()));
         Self {
             clock: terms.offer.clock,
-            spots: vec![Spot::new(Head::at(sitting.start), &first, ply)],
-            sides: sitting.setup.seats().iter().map(|seat| first.side(seat)).collect(),
+            nodes: vec![HeadNode::new(Head::at(start_state.start), &first, ply)],
+            sides: start_state.setup.seats().iter().map(|seat| first.side(seat)).collect(),
             witnesses: witnesses.clone().map(|(_, signer)| signer).collect(),
             forkers: Signers::NONE,
             resigners: Signers::NONE,
             plain_depth: u32::MAX,
             opening,
             signers: seats.chain(witnesses).collect(),
-            by_entry: BTreeMap::from([(sitting.start, SpotId::START)]),
+            by_entry: BTreeMap::from([(start_state.start, NodeId::START)]),
             first,
             tip: None,
             checkpoints: BTreeMap::new(),
@@ -69,7 +69,7 @@ impl Chain {
     }
 
     /// Who judges whether the seat on turn is late.
-    pub(crate) fn judges(&self, at: SpotId) -> Signers {
+    pub(crate) fn judges(&self, at: NodeId) -> Signers {
         match self[at].to_move {
             None => Signers::NONE,
             Some(mover) if self.witnesses.is_empty() => self[at].active.without(mover).into(),
@@ -77,13 +77,13 @@ impl Chain {
         }
     }
 
-    pub(crate) fn find(&self, head: Head) -> Option<SpotId> {
+    pub(crate) fn find(&self, head: Head) -> Option<NodeId> {
         let after_entry = *self.by_entry.get(&head.entry)?;
         (0..head.departures).try_fold(after_entry, |at, _| self[at].departure)
     }
 
     /// Like [`Self::find`], but adds the departures that nothing has named so far.
-    pub(super) fn reach(&mut self, head: Head) -> Result<SpotId, Rejection> {
+    pub(super) fn reach(&mut self, head: Head) -> Result<NodeId, Rejection> {
         let mut at = *self.by_entry.get(&head.entry).ok_or(Invalid::WrongKind)?;
         for _ in 0..head.departures {
             let mover = self[at].to_move.ok_or(Invalid::GameOver)?;
@@ -93,61 +93,61 @@ impl Chain {
     }
 
     /// The head at which `mover`, who is on turn at `from`, has left.
-    pub(super) fn depart(&mut self, from: SpotId, mover: Seat) -> SpotId {
+    pub(super) fn depart(&mut self, from: NodeId, mover: Seat) -> NodeId {
         if let Some(known) = self[from].departure {
             return known;
         }
         let mut position = self.take_position(from);
         position.leave(mover);
         let head = Head { departures: self[from].head.departures + 1, ..self[from].head };
-        let id = self.grow(from, head, Via::Departure(mover), position);
-        self.spots[from.0].departure = Some(id);
+        let id = self.grow(from, head, Transition::Departure(mover), position);
+        self.nodes[from.0].departure = Some(id);
         id
     }
 
     /// Adds a head after `parent`.
     pub(super) fn grow(
         &mut self,
-        parent: SpotId,
+        parent: NodeId,
         head: Head,
-        via: Via,
+        via: Transition,
         position: Position,
-    ) -> SpotId {
-        let id = SpotId(self.spots.len());
+    ) -> NodeId {
+        let id = NodeId(self.nodes.len());
         let before = &self[parent];
-        let mut spot = Spot {
+        let mut node = HeadNode {
             parent,
             via,
             depth: before.depth + 1,
             takebacks: before.takebacks,
             paused: before.paused,
-            ..Spot::new(head, &position, before.ply)
+            ..HeadNode::new(head, &position, before.ply)
         };
         match via {
-            Via::Move(_) => (spot.ply, spot.paused) = (spot.ply + 1, false),
-            Via::Takeback(target) => {
-                (spot.ply, spot.takebacks) = (self[target].ply, spot.takebacks + 1)
+            Transition::Move(_) => (node.ply, node.paused) = (node.ply + 1, false),
+            Transition::Takeback(target) => {
+                (node.ply, node.takebacks) = (self[target].ply, node.takebacks + 1)
             }
-            Via::Draw => spot.to_move = None,
-            Via::Pause => spot.paused = true,
-            Via::Start | Via::Departure(_) => {}
+            Transition::Draw => node.to_move = None,
+            Transition::Pause => node.paused = true,
+            Transition::Start | Transition::Departure(_) => {}
         }
-        if spot.ply.is_multiple_of(CHECKPOINT_PLIES) && self.checkpoints.len() < MAX_CHECKPOINTS {
+        if node.ply.is_multiple_of(CHECKPOINT_PLIES) && self.checkpoints.len() < MAX_CHECKPOINTS {
             self.checkpoints.insert(id, position.clone());
         }
         self.by_entry.entry(head.entry).or_insert(id);
-        self.spots.push(spot);
+        self.nodes.push(node);
         self.tip = Some((id, position));
         id
     }
 
     /// The heads whose steps stand at `at`, latest first.
-    pub(crate) fn line(&self, at: SpotId) -> impl Iterator<Item = SpotId> {
+    pub(crate) fn line(&self, at: NodeId) -> impl Iterator<Item = NodeId> {
         std::iter::successors(Some(at), |&id| self[id].basis())
     }
 
     /// Whether `later` is `earlier`, or follows from it.
-    pub(crate) fn follows(&self, later: SpotId, earlier: SpotId) -> bool {
+    pub(crate) fn follows(&self, later: NodeId, earlier: NodeId) -> bool {
         let mut at = later;
         while self[at].depth > self[earlier].depth {
             at = self[at].parent;
@@ -155,7 +155,7 @@ impl Chain {
         at == earlier
     }
 
-    pub(crate) fn position(&self, at: SpotId) -> Position {
+    pub(crate) fn position(&self, at: NodeId) -> Position {
         let mut steps = Vec::new();
         let mut base = &self.first;
         for id in self.line(at) {
@@ -175,7 +175,7 @@ impl Chain {
     }
 
     /// Like [`Self::position`], but saves the copy when `at` is the tip.
-    pub(super) fn take_position(&mut self, at: SpotId) -> Position {
+    pub(super) fn take_position(&mut self, at: NodeId) -> Position {
         match self.tip.take_if(|(tip, _)| *tip == at) {
             Some((_, position)) => position,
             None => self.position(at),
@@ -183,10 +183,10 @@ impl Chain {
     }
 }
 
-impl Index<SpotId> for Chain {
-    type Output = Spot;
+impl Index<NodeId> for Chain {
+    type Output = HeadNode;
 
-    fn index(&self, id: SpotId) -> &Spot {
-        &self.spots[id.0]
+    fn index(&self, id: NodeId) -> &HeadNode {
+        &self.nodes[id.0]
     }
 }

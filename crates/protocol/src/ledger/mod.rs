@@ -2,12 +2,12 @@
 
 pub(crate) mod chain;
 mod fault;
+pub(crate) mod head_node;
 mod player;
 mod quota;
 mod reading;
 pub(crate) mod signers;
-mod sitting;
-pub(crate) mod spot;
+mod start_state;
 mod terms;
 mod validity;
 pub(crate) mod walk;
@@ -20,7 +20,7 @@ pub(crate) use fault::Rejection;
 pub use fault::{Invalid, OfferError};
 pub use player::Player;
 pub use reading::Status;
-pub(crate) use sitting::Sitting;
+pub(crate) use start_state::StartState;
 use terms::Terms;
 use walk::Walk;
 
@@ -29,7 +29,7 @@ use crate::{EntryId, PlayerKey, limits};
 
 /// An entry's place in the one order that all peers share. What an entry names comes before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(crate) struct Mark {
+pub(crate) struct OrderKey {
     rank: u32,
     id: EntryId,
 }
@@ -49,8 +49,8 @@ mod rank {
 #[derive(Clone, Copy, Debug)]
 struct Place {
     rank: u32,
-    /// The sitting that a start, a ready or an entry of play belongs to.
-    sitting: Option<usize>,
+    /// The state that a start, a ready or an entry of play belongs to.
+    start_state: Option<usize>,
 }
 
 /// All the valid entries held for one offer. Equal sets give equal verdicts, in any order.
@@ -58,10 +58,10 @@ struct Place {
 pub struct Ledger {
     terms: Terms,
     places: BTreeMap<EntryId, Place>,
-    ordered: BTreeMap<Mark, Verified>,
+    ordered: BTreeMap<OrderKey, Verified>,
     joins: BTreeMap<EntryId, Player>,
     withdrawn: BTreeSet<Option<EntryId>>,
-    sittings: Vec<Sitting>,
+    start_states: Vec<StartState>,
     chats: Vec<Verified>,
     /// This daemon's keys. Their entries are never evicted, and their start is the one followed.
     own: BTreeSet<PlayerKey>,
@@ -104,14 +104,14 @@ impl Ledger {
     }
 
     fn with_terms(terms: Terms) -> Self {
-        let mark = Mark { rank: rank::OFFER, id: terms.entry.id() };
+        let mark = OrderKey { rank: rank::OFFER, id: terms.entry.id() };
         Self {
-            places: BTreeMap::from([(mark.id, Place { rank: mark.rank, sitting: None })]),
+            places: BTreeMap::from([(mark.id, Place { rank: mark.rank, start_state: None })]),
             ordered: BTreeMap::from([(mark, terms.entry.clone())]),
             terms,
             joins: BTreeMap::new(),
             withdrawn: BTreeSet::new(),
-            sittings: Vec::new(),
+            start_states: Vec::new(),
             chats: Vec::new(),
             own: BTreeSet::new(),
             crowded: false,
@@ -148,14 +148,14 @@ impl Ledger {
     }
 
     pub(crate) fn add_own(&mut self, key: PlayerKey) {
-        if self.own.insert(key) && self.sittings.len() > 1 {
+        if self.own.insert(key) && self.start_states.len() > 1 {
             self.settle();
         }
     }
 
     /// Adds one entry and gives its place, or `None` if it is held. The verdict is stale until
     /// [`Self::settle`].
-    pub(crate) fn insert(&mut self, entry: &Verified) -> Result<Option<Mark>, Rejection> {
+    pub(crate) fn insert(&mut self, entry: &Verified) -> Result<Option<OrderKey>, Rejection> {
         if self.holds(entry.id()) {
             return Ok(None);
         }
@@ -169,7 +169,7 @@ impl Ledger {
             Some(head) => self.insert_in_play(entry, head)?,
             None => self.insert_outside_play(entry)?,
         };
-        let mark = Mark { rank: place.rank, id: entry.id() };
+        let mark = OrderKey { rank: place.rank, id: entry.id() };
         self.places.insert(mark.id, place);
         self.ordered.insert(mark, entry.clone());
         Ok(Some(mark))
@@ -177,18 +177,18 @@ impl Ledger {
 
     fn insert_in_play(&mut self, entry: &Verified, head: Head) -> Result<Place, Rejection> {
         let index = self.sitting_of(head.entry).ok_or(Invalid::WrongKind)?;
-        let chain = self.sittings[index].chain.as_mut().ok_or(Rejection::Missing)?;
+        let chain = self.start_states[index].chain.as_mut().ok_or(Rejection::Missing)?;
         let at = chain.add(entry, head)?;
         let alike = quota::count_alike(&chain[at].entries, entry.author, &entry.body);
         self.crowded |= alike > limits::ENTRIES_PER_HEAD;
         let rank = rank::in_play(chain[at].depth, matches!(entry.body, Body::Link(_)));
-        Ok(Place { rank, sitting: Some(index) })
+        Ok(Place { rank, start_state: Some(index) })
     }
 
     fn insert_outside_play(&mut self, entry: &Verified) -> Result<Place, Invalid> {
         let by_host = entry.author == self.terms.host();
         let player = |id| self.joins.get(&id).ok_or(Invalid::WrongKind);
-        let (rank, sitting) = match &entry.body {
+        let (rank, start_state) = match &entry.body {
             Body::Join(join) => {
                 self.joins.insert(entry.id(), Player::new(&self.terms, entry, join)?);
                 (rank::JOIN, None)
@@ -205,13 +205,16 @@ impl Ledger {
             Body::Start(start) => {
                 let seat = |join: &Option<EntryId>| Ok(join.map(player).transpose()?.cloned());
                 let players = start.joins.iter().map(seat).collect::<Result<_, Invalid>>()?;
-                self.sittings.push(Sitting::new(&self.terms, entry.id(), players)?);
-                (rank::START, Some(self.sittings.len() - 1))
+                self.start_states.push(StartState::new(&self.terms, entry.id(), players)?);
+                (rank::START, Some(self.start_states.len() - 1))
             }
             Body::Ready(ready) => {
-                let index = self.sittings.iter().position(|sitting| sitting.start == ready.start);
-                let sitting = &mut self.sittings[index.ok_or(Invalid::WrongKind)?];
-                sitting.add_ready(&self.terms, entry.author, ready.secret)?;
+                let index = self
+                    .start_states
+                    .iter()
+                    .position(|start_state| start_state.start == ready.start);
+                let start_state = &mut self.start_states[index.ok_or(Invalid::WrongKind)?];
+                start_state.add_ready(&self.terms, entry.author, ready.secret)?;
                 (rank::READY, index)
             }
             Body::Chat(chat) => {
@@ -220,7 +223,7 @@ impl Ledger {
             }
             _ => return Err(Invalid::OtherGame),
         };
-        Ok(Place { rank, sitting })
+        Ok(Place { rank, start_state })
     }
 
     /// Picks the start to follow, and walks from it.
@@ -228,28 +231,33 @@ impl Ledger {
         let chosen = self.sittings_by_preference().first().copied();
         let earlier = self.walk.take().filter(|_| self.chosen == chosen);
         self.chosen = chosen;
-        let chain = self.chosen.and_then(|index| self.sittings[index].chain.as_mut());
+        let chain = self.chosen.and_then(|index| self.start_states[index].chain.as_mut());
         self.walk = chain.map(|chain| walk::walk(chain, earlier));
     }
 
     /// The start that this daemon is bound to, then those under way, then those that anyone has
     /// accepted, then by id. A record holds the readies of one start, so its reader picks the same.
     fn sittings_by_preference(&self) -> Vec<usize> {
-        let mut indexes: Vec<_> = (0..self.sittings.len()).collect();
+        let mut indexes: Vec<_> = (0..self.start_states.len()).collect();
         indexes.sort_by_key(|&index| {
-            let sitting = &self.sittings[index];
-            let is_mine = self.own.iter().any(|key| sitting.secrets.contains_key(key));
-            (!is_mine, sitting.chain.is_none(), sitting.secrets.is_empty(), sitting.start)
+            let start_state = &self.start_states[index];
+            let is_mine = self.own.iter().any(|key| start_state.secrets.contains_key(key));
+            (
+                !is_mine,
+                start_state.chain.is_none(),
+                start_state.secrets.is_empty(),
+                start_state.start,
+            )
         });
         indexes
     }
 
     fn sitting_of(&self, id: EntryId) -> Option<usize> {
-        self.places.get(&id)?.sitting
+        self.places.get(&id)?.start_state
     }
 
     fn get(&self, id: EntryId) -> Option<&Verified> {
-        self.ordered.get(&Mark { rank: self.places.get(&id)?.rank, id })
+        self.ordered.get(&OrderKey { rank: self.places.get(&id)?.rank, id })
     }
 }
 

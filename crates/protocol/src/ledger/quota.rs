@@ -5,9 +5,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::chain::Chain;
-use super::spot::SpotId;
+use super::head_node::NodeId;
 use super::walk::{self, Walk};
-use super::{Ledger, Mark, names};
+use super::{Ledger, OrderKey, names};
 use crate::entry::{Body, Verified};
 use crate::{EntryId, PlayerKey, limits};
 
@@ -121,7 +121,7 @@ impl Ledger {
     fn remove_outside_play(&mut self, entry: &Verified) {
         let id = entry.id();
         let Some(place) = self.places.remove(&id) else { return };
-        self.ordered.remove(&Mark { rank: place.rank, id });
+        self.ordered.remove(&OrderKey { rank: place.rank, id });
         // A withdrawal goes only with its join.
         if self.joins.remove(&id).is_some() {
             self.withdrawn.remove(&Some(id));
@@ -132,10 +132,10 @@ impl Ledger {
     fn may_have_surplus(&self) -> bool {
         let keys: BTreeSet<_> = self.joins.values().map(|player| player.key).collect();
         self.crowded
-            || self.sittings.len() > 1
+            || self.start_states.len() > 1
             || self.joins.len() > limits::JOINS_WITHOUT_PASS
             || self.joins.len() >= keys.len() + limits::JOINS_PER_KEY
-            || self.play().is_some_and(|(chain, walk)| chain.spots.len() > walk.path.len())
+            || self.play().is_some_and(|(chain, walk)| chain.nodes.len() > walk.path.len())
     }
 
     fn kept(&mut self) -> BTreeSet<EntryId> {
@@ -143,8 +143,8 @@ impl Ledger {
         let mut preferred = self.sittings_by_preference();
         preferred.truncate(limits::STARTS);
         for &index in &preferred {
-            roots.push(self.sittings[index].start);
-            if let Some(chain) = &mut self.sittings[index].chain {
+            roots.push(self.start_states[index].start);
+            if let Some(chain) = &mut self.start_states[index].chain {
                 let walk = walk::walk(chain, None);
                 keep_play(chain, &walk, &mut roots);
             }
@@ -188,23 +188,23 @@ impl Ledger {
 }
 
 fn keep_play(chain: &Chain, walk: &Walk, kept: &mut Vec<EntryId>) {
-    let mut distances = Vec::with_capacity(chain.spots.len());
+    let mut distances = Vec::with_capacity(chain.nodes.len());
     let mut off_walk = Vec::new();
-    for (index, spot) in chain.spots.iter().enumerate() {
-        if !walk.passes(chain, SpotId(index)) {
+    for (index, node) in chain.nodes.iter().enumerate() {
+        if !walk.passes(chain, NodeId(index)) {
             // A parent is always added before its children.
-            let distance = distances[spot.parent.0] + 1_u32;
+            let distance = distances[node.parent.0] + 1_u32;
             distances.push(distance);
-            off_walk.extend(spot.entries.iter().map(|entry| (distance, spot.depth, entry)));
+            off_walk.extend(node.entries.iter().map(|entry| (distance, node.depth, entry)));
             continue;
         }
         distances.push(0);
-        kept.push(spot.head.entry);
+        kept.push(node.head.entry);
         // A seal of the result goes first, so that its author cannot bury it under others.
         let result = walk.verdict.outcome.map(|outcome| outcome.winners);
         let seals_result =
             |entry: &Verified| matches!(entry.body, Body::Seal(seal) if seal.winners == result);
-        let mut entries: Vec<_> = spot.entries.iter().collect();
+        let mut entries: Vec<_> = node.entries.iter().collect();
         entries.sort_by_key(|entry| (!seals_result(entry), entry.id()));
         let mut tally = Tally::new();
         entries.retain(|entry| {

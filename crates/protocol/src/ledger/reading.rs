@@ -8,10 +8,10 @@ use benben_rules::{Position, Seat, Setup};
 use serde::{Deserialize, Serialize};
 
 use super::chain::Chain;
-use super::sitting::Sitting;
-use super::spot::Via;
+use super::head_node::Transition;
+use super::start_state::StartState;
 use super::walk::{self, Walk};
-use super::{Ledger, Mark, Player};
+use super::{Ledger, OrderKey, Player};
 use crate::entry::{Body, Chat, Offer, Speech, Step, Verified};
 use crate::{Clock, EntryId, GameId, Grade, Millis, PlayerKey, Verdict, Word};
 
@@ -65,7 +65,7 @@ impl Ledger {
 
     /// The game and its options, for as many players as the start seats.
     pub fn setup(&self) -> &Setup {
-        self.sitting().map_or(&self.terms.setup, |sitting| &sitting.setup)
+        self.start_state().map_or(&self.terms.setup, |start_state| &start_state.setup)
     }
 
     /// How far the game has come.
@@ -86,9 +86,9 @@ impl Ledger {
 
     /// The position at the verdict, or the one that play will begin from.
     pub fn position(&self) -> &Position {
-        match (&self.walk, self.sitting()) {
+        match (&self.walk, self.start_state()) {
             (Some(walk), _) => &walk.position,
-            (None, Some(sitting)) => &sitting.first,
+            (None, Some(start_state)) => &start_state.first,
             (None, None) => &self.terms.first,
         }
     }
@@ -117,12 +117,12 @@ impl Ledger {
 
     /// The players that the start seats. Under a draw their seats are not final until play begins.
     pub fn seated(&self) -> impl Iterator<Item = (Seat, &Player)> {
-        self.sitting().into_iter().flat_map(Sitting::seated)
+        self.start_state().into_iter().flat_map(StartState::seated)
     }
 
     /// Who has a seat.
     pub fn player(&self, seat: Seat) -> Option<&Player> {
-        self.sitting()?.players.get(seat.index())?.as_ref()
+        self.start_state()?.players.get(seat.index())?.as_ref()
     }
 
     /// The seat that a key has.
@@ -132,7 +132,7 @@ impl Ledger {
 
     /// Whether a seated player has accepted the start.
     pub fn is_ready(&self, key: PlayerKey) -> bool {
-        self.sitting().is_some_and(|sitting| sitting.secrets.contains_key(&key))
+        self.start_state().is_some_and(|start_state| start_state.secrets.contains_key(&key))
     }
 
     /// Everyone who has asked for a seat, and has neither left nor been turned away.
@@ -142,12 +142,12 @@ impl Ledger {
 
     /// The start that is followed.
     pub fn start(&self) -> Option<EntryId> {
-        self.sitting().map(|sitting| sitting.start)
+        self.start_state().map(|start_state| start_state.start)
     }
 
     /// How many starts the host has signed. An honest host signs one.
     pub fn starts(&self) -> usize {
-        self.sittings.len()
+        self.start_states.len()
     }
 
     /// The witnesses who sealed the result.
@@ -175,13 +175,13 @@ impl Ledger {
         let mut banks = vec![clock.initial(); self.setup().players().into()];
         let (Clock::Bank { .. }, Some((chain, walk))) = (clock, self.play()) else { return banks };
         let line: Vec<_> = chain.line(walk.end).collect();
-        for spot in line.into_iter().rev().map(|id| &chain[id]) {
-            let Some(mover) = chain[spot.parent].to_move else { continue };
-            let (bank, spent) = (&mut banks[mover.index()], spot.spent + charge(spot.head.entry));
-            match spot.via {
-                Via::Move(_) => *bank = clock.after_move(*bank, spent),
-                Via::Draw | Via::Pause => *bank = *bank - spent,
-                Via::Start | Via::Departure(_) | Via::Takeback(_) => {}
+        for node in line.into_iter().rev().map(|id| &chain[id]) {
+            let Some(mover) = chain[node.parent].to_move else { continue };
+            let (bank, spent) = (&mut banks[mover.index()], node.spent + charge(node.head.entry));
+            match node.via {
+                Transition::Move(_) => *bank = clock.after_move(*bank, spent),
+                Transition::Draw | Transition::Pause => *bank = *bank - spent,
+                Transition::Start | Transition::Departure(_) | Transition::Takeback(_) => {}
             }
         }
         banks
@@ -207,7 +207,7 @@ impl Ledger {
         self.places.contains_key(&id)
     }
 
-    pub(crate) fn entries_after(&self, mark: Option<Mark>) -> Range<'_, Mark, Verified> {
+    pub(crate) fn entries_after(&self, mark: Option<OrderKey>) -> Range<'_, OrderKey, Verified> {
         self.ordered.range((mark.map_or(Bound::Unbounded, Bound::Excluded), Bound::Unbounded))
     }
 
@@ -223,13 +223,13 @@ impl Ledger {
     /// The number of moves that stood at the head that an entry names.
     pub(crate) fn ply_before(&self, body: &Body) -> Option<u32> {
         let head = body.head()?;
-        let chain = self.sittings[self.sitting_of(head.entry)?].chain.as_ref()?;
+        let chain = self.start_states[self.sitting_of(head.entry)?].chain.as_ref()?;
         Some(chain[chain.find(crate::entry::Head::at(head.entry))?].ply)
     }
 
     /// Every start, with whom it seats and who has accepted it.
-    pub(crate) fn sittings(&self) -> impl Iterator<Item = &Sitting> {
-        self.sittings_by_preference().into_iter().map(|index| &self.sittings[index])
+    pub(crate) fn start_states(&self) -> impl Iterator<Item = &StartState> {
+        self.sittings_by_preference().into_iter().map(|index| &self.start_states[index])
     }
 
     pub(crate) fn joins(&self) -> impl Iterator<Item = &Player> {
@@ -241,10 +241,10 @@ impl Ledger {
     }
 
     pub(crate) fn play(&self) -> Option<(&Chain, &Walk)> {
-        self.sitting()?.chain.as_ref().zip(self.walk.as_ref())
+        self.start_state()?.chain.as_ref().zip(self.walk.as_ref())
     }
 
-    fn sitting(&self) -> Option<&Sitting> {
-        self.chosen.map(|index| &self.sittings[index])
+    fn start_state(&self) -> Option<&StartState> {
+        self.chosen.map(|index| &self.start_states[index])
     }
 }

@@ -3,15 +3,15 @@
 use benben_rules::{Position, Seat};
 
 use super::chain::Chain;
+use super::head_node::{NodeId, Transition};
 use super::signers::Signers;
-use super::spot::{SpotId, Via};
 use super::{Invalid, Rejection};
 use crate::entry::{Action, Body, Head, Link, Proposal, Stance, Verified};
 use crate::{EntryId, limits};
 
 impl Chain {
     /// Adds an entry that names `head`. All that it names is already held.
-    pub(super) fn add(&mut self, entry: &Verified, head: Head) -> Result<SpotId, Rejection> {
+    pub(super) fn add(&mut self, entry: &Verified, head: Head) -> Result<NodeId, Rejection> {
         let author = self.signer(entry.author);
         if author.is_empty() {
             return Err(Invalid::NotSeated.into());
@@ -24,7 +24,7 @@ impl Chain {
             }
             Body::Resign(_) => {
                 self.check_active(at, author)?;
-                self.spots[at.0].resigns |= author;
+                self.nodes[at.0].resigns |= author;
                 self.resigners |= author;
             }
             Body::Late(_) => {
@@ -32,7 +32,7 @@ impl Chain {
                 if !self.judges(at).meets(author) {
                     return Err(Invalid::NotJudge.into());
                 }
-                self.spots[at.0].lates |= author;
+                self.nodes[at.0].lates |= author;
             }
             Body::Link(link) => self.add_link(at, author, entry.id(), link)?,
             _ => {}
@@ -43,36 +43,40 @@ impl Chain {
         if matches!(entry.body, Body::Resign(_) | Body::Late(_)) || self[at].links.len() > 1 {
             self.plain_depth = self.plain_depth.min(self[at].depth);
         }
-        self.spots[at.0].entries.push(entry.clone());
+        self.nodes[at.0].entries.push(entry.clone());
         Ok(at)
     }
 
     /// What agreeing to a proposal would do, if it may be made at this head.
-    pub(crate) fn check_proposal(&self, at: SpotId, proposal: Proposal) -> Result<Via, Invalid> {
+    pub(crate) fn check_proposal(
+        &self,
+        at: NodeId,
+        proposal: Proposal,
+    ) -> Result<Transition, Invalid> {
         match proposal {
-            Proposal::Draw => Ok(Via::Draw),
-            Proposal::Pause => self.check_clock(at).map(|()| Via::Pause),
+            Proposal::Draw => Ok(Transition::Draw),
+            Proposal::Pause => self.check_clock(at).map(|()| Transition::Pause),
             Proposal::Takeback(_) if self[at].takebacks >= limits::TAKEBACKS => {
                 Err(Invalid::TooManyTakebacks)
             }
             Proposal::Takeback(head) => {
                 let target = self.takeback_targets(at).find(|&id| self[id].head == head);
-                target.map(Via::Takeback).ok_or(Invalid::BadTakeback)
+                target.map(Transition::Takeback).ok_or(Invalid::BadTakeback)
             }
         }
     }
 
     /// The head before each move that can still be taken back, latest first.
-    pub(crate) fn takeback_targets(&self, at: SpotId) -> impl Iterator<Item = SpotId> {
-        let spots = self.line(at).map(|id| &self[id]);
-        spots
-            .take_while(|spot| !matches!(spot.via, Via::Departure(_)))
-            .filter(|spot| matches!(spot.via, Via::Move(_)))
-            .map(|spot| spot.parent)
+    pub(crate) fn takeback_targets(&self, at: NodeId) -> impl Iterator<Item = NodeId> {
+        let nodes = self.line(at).map(|id| &self[id]);
+        nodes
+            .take_while(|node| !matches!(node.via, Transition::Departure(_)))
+            .filter(|node| matches!(node.via, Transition::Move(_)))
+            .map(|node| node.parent)
     }
 
     /// A seat's consent to a proposal at this head.
-    pub(crate) fn consent(&self, at: SpotId, seat: Seat, proposal: Proposal) -> Option<EntryId> {
+    pub(crate) fn consent(&self, at: NodeId, seat: Seat, proposal: Proposal) -> Option<EntryId> {
         let wanted = Body::Consent(Stance { head: self[at].head, proposal });
         let is_it =
             |entry: &&Verified| entry.body == wanted && self.signer(entry.author) == seat.into();
@@ -80,19 +84,19 @@ impl Chain {
     }
 
     /// The consents that a link at this head must carry, if all are held.
-    pub(crate) fn consents(&self, at: SpotId, proposal: Proposal) -> Option<Vec<EntryId>> {
+    pub(crate) fn consents(&self, at: NodeId, proposal: Proposal) -> Option<Vec<EntryId>> {
         let others = self[at].active.without(self[at].to_move?);
         others.iter().map(|seat| self.consent(at, seat, proposal)).collect()
     }
 
     /// The position that an agreement leads to.
-    pub(crate) fn position_agreed(&self, at: SpotId, via: Via) -> Position {
-        self.position(if let Via::Takeback(target) = via { target } else { at })
+    pub(crate) fn position_agreed(&self, at: NodeId, via: Transition) -> Position {
+        self.position(if let Transition::Takeback(target) = via { target } else { at })
     }
 
     fn add_link(
         &mut self,
-        at: SpotId,
+        at: NodeId,
         author: Signers,
         id: EntryId,
         link: &Link,
@@ -107,7 +111,7 @@ impl Chain {
                 if position.play(word.as_str()).map_err(Invalid::IllegalMove)? != word.as_str() {
                     return Err(Invalid::Spelling);
                 }
-                (Via::Move(*word), position)
+                (Transition::Move(*word), position)
             }
             Action::Agreed { proposal, consents } => {
                 let via = self.check_proposal(at, *proposal)?;
@@ -121,27 +125,27 @@ impl Chain {
             return Err(Invalid::WrongDigest);
         }
         let next = self.grow(at, Head::at(id), via, position);
-        self.spots[next.0].spent = link.spent_ms;
+        self.nodes[next.0].spent = link.spent_ms;
         let place = self[at].links.partition_point(|&other| self[other].head.entry < id);
-        self.spots[at.0].links.insert(place, next);
+        self.nodes[at.0].links.insert(place, next);
         if self[at].links.len() > 1 {
             self.forkers |= author;
         }
         Ok(())
     }
 
-    fn check_active(&self, at: SpotId, author: Signers) -> Result<(), Invalid> {
+    fn check_active(&self, at: NodeId, author: Signers) -> Result<(), Invalid> {
         self[at].to_move.ok_or(Invalid::GameOver)?;
         if author.meets(self[at].active.into()) { Ok(()) } else { Err(Invalid::NotSeated) }
     }
 
-    fn check_clock(&self, at: SpotId) -> Result<(), Invalid> {
+    fn check_clock(&self, at: NodeId) -> Result<(), Invalid> {
         if self.clock.is_some() && !self[at].paused { Ok(()) } else { Err(Invalid::NoClock) }
     }
 
-    fn endorse(&mut self, mut at: SpotId, author: Signers) {
+    fn endorse(&mut self, mut at: NodeId, author: Signers) {
         while !self[at].endorsers.meets(author) {
-            self.spots[at.0].endorsers |= author;
+            self.nodes[at.0].endorsers |= author;
             at = self[at].parent;
         }
     }

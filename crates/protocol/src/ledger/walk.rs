@@ -3,8 +3,8 @@
 use benben_rules::{Position, Seat, SeatSet};
 
 use super::chain::Chain;
+use super::head_node::{HeadNode, NodeId, Transition};
 use super::signers::Signers;
-use super::spot::{Spot, SpotId, Via};
 use crate::entry::{Body, Seal, Verified};
 use crate::{Departure, EndedBy, Grade, Outcome, Timeout, Verdict, Word};
 
@@ -14,8 +14,8 @@ pub(crate) struct Walk {
     pub(crate) verdict: Verdict,
     pub(crate) position: Position,
     /// The heads passed, by depth.
-    pub(crate) path: Vec<SpotId>,
-    pub(crate) end: SpotId,
+    pub(crate) path: Vec<NodeId>,
+    pub(crate) end: NodeId,
     /// The moves that stand, opening included.
     pub(crate) moves: Vec<Word>,
     /// Judges who voted Late where a link was taken, and may not endorse it yet.
@@ -25,13 +25,13 @@ pub(crate) struct Walk {
 }
 
 impl Walk {
-    pub(crate) fn passes(&self, chain: &Chain, id: SpotId) -> bool {
+    pub(crate) fn passes(&self, chain: &Chain, id: NodeId) -> bool {
         self.path.get(chain[id].depth as usize) == Some(&id)
     }
 }
 
 enum Turn {
-    Take(SpotId),
+    Take(NodeId),
     Leave(Option<Timeout>),
     Stop,
     Dispute,
@@ -49,16 +49,16 @@ struct Walker {
 
 /// The way so far.
 struct Trail {
-    path: Vec<SpotId>,
+    path: Vec<NodeId>,
     moves: Vec<Word>,
 }
 
 impl Trail {
     /// As much of an earlier walk as no later entry can have changed, and the head to go on from.
-    fn resume(chain: &Chain, earlier: Option<Walk>) -> (Self, SpotId) {
+    fn resume(chain: &Chain, earlier: Option<Walk>) -> (Self, NodeId) {
         let mut trail = Self { path: Vec::new(), moves: chain.opening.clone() };
         let Some(Walk { mut path, moves, end, .. }) = earlier else {
-            return (trail, SpotId::START);
+            return (trail, NodeId::START);
         };
         if chain[end].depth <= chain.plain_depth {
             path.pop();
@@ -70,10 +70,10 @@ impl Trail {
         (Self { path, ..trail }, at)
     }
 
-    fn follow(&mut self, spot: &Spot) {
-        match spot.via {
-            Via::Move(word) => self.moves.push(word),
-            _ => self.moves.truncate(spot.ply as usize),
+    fn follow(&mut self, node: &HeadNode) {
+        match node.via {
+            Transition::Move(word) => self.moves.push(word),
+            _ => self.moves.truncate(node.ply as usize),
         }
     }
 }
@@ -105,7 +105,7 @@ pub(super) fn walk(chain: &mut Chain, earlier: Option<Walk>) -> Walk {
 }
 
 impl Walker {
-    fn turn(&mut self, chain: &Chain, at: SpotId, mover: Seat) -> Turn {
+    fn turn(&mut self, chain: &Chain, at: NodeId, mover: Seat) -> Turn {
         let links = &chain[at].links;
         let resigning = self.resigning.meets(mover.into());
         if resigning && links.is_empty() {
@@ -126,31 +126,31 @@ impl Walker {
         }
     }
 
-    fn timeout(&self, chain: &Chain, at: SpotId, mover: Seat) -> Option<Timeout> {
-        let spot = &chain[at];
-        if spot.lates.is_empty() || self.contested {
+    fn timeout(&self, chain: &Chain, at: NodeId, mover: Seat) -> Option<Timeout> {
+        let node = &chain[at];
+        if node.lates.is_empty() || self.contested {
             return None;
         }
-        let undecided = chain.judges(at) - spot.lates - self.resigning;
+        let undecided = chain.judges(at) - node.lates - self.resigning;
         let ends_here =
             |entry: &&Verified| matches!(entry.body, Body::Seal(Seal { winners: Some(_), .. }));
-        let content = spot.entries.iter().filter(ends_here).map(|entry| chain.signer(entry.author));
-        let insisting = spot.lates - self.resigning - link_endorsers(chain, at) - content.collect();
+        let content = node.entries.iter().filter(ends_here).map(|entry| chain.signer(entry.author));
+        let insisting = node.lates - self.resigning - link_endorsers(chain, at) - content.collect();
         if !undecided.is_empty() || insisting.is_empty() {
             return None;
         }
-        let voters = spot.lates.seats();
+        let voters = node.lates.seats();
         let mut sides = voters.iter().map(|seat| chain.sides[seat.index()]);
         Some(Timeout {
-            head: spot.head,
+            head: node.head,
             voters,
             one_sided: sides.next().is_some_and(|first| sides.all(|side| side == first)),
-            accepted: spot.departure.is_some_and(|id| chain[id].endorsers.meets(mover.into())),
+            accepted: node.departure.is_some_and(|id| chain[id].endorsers.meets(mover.into())),
         })
     }
 
     /// Notes what the judges owe where a link is taken in spite of a Late vote.
-    fn pass_votes(&mut self, chain: &Chain, at: SpotId, next: SpotId) {
+    fn pass_votes(&mut self, chain: &Chain, at: NodeId, next: NodeId) {
         let lates = chain[at].lates;
         if lates.is_empty() {
             return;
@@ -162,22 +162,23 @@ impl Walker {
         self.silent |= chain.judges(at) - chain[next].endorsers;
     }
 
-    fn conclude(mut self, chain: &Chain, trail: Trail, end: SpotId, forked: bool) -> Walk {
-        let (spot, Trail { path, moves }) = (&chain[end], trail);
+    fn conclude(mut self, chain: &Chain, trail: Trail, end: NodeId, forked: bool) -> Walk {
+        let (node, Trail { path, moves }) = (&chain[end], trail);
         let mut position = chain.position(end);
-        let ended_by = match (spot.to_move, spot.via) {
+        let ended_by = match (node.to_move, node.via) {
             _ if forked => Some(EndedBy::Dispute),
-            (None, Via::Draw) => Some(EndedBy::Agreement),
-            (None, Via::Departure(_)) => match self.departures.last().and_then(|last| last.timeout)
-            {
-                Some(_) => Some(EndedBy::Timeout),
-                None => Some(EndedBy::Resignation),
-            },
+            (None, Transition::Draw) => Some(EndedBy::Agreement),
+            (None, Transition::Departure(_)) => {
+                match self.departures.last().and_then(|last| last.timeout) {
+                    Some(_) => Some(EndedBy::Timeout),
+                    None => Some(EndedBy::Resignation),
+                }
+            }
             (None, _) => Some(EndedBy::Rules),
-            _ if self.let_resigners_leave(&mut position, spot.ply) => Some(EndedBy::Resignation),
+            _ if self.let_resigners_leave(&mut position, node.ply) => Some(EndedBy::Resignation),
             _ => None,
         };
-        let to_move = spot.to_move.filter(|_| ended_by.is_none());
+        let to_move = node.to_move.filter(|_| ended_by.is_none());
         let outcome = ended_by.or(self.contested.then_some(EndedBy::Dispute)).map(|ended_by| {
             Outcome { winners: position.winners(), ended_by, grade: self.grade(ended_by) }
         });
@@ -186,12 +187,12 @@ impl Walker {
             self.bound = Signers::NONE;
         }
         let verdict = Verdict {
-            head: spot.head,
-            ply: spot.ply,
+            head: node.head,
+            ply: node.ply,
             to_move,
             resigning: (self.resigning & position.active().into()).seats(),
             contested: self.contested,
-            paused: spot.paused,
+            paused: node.paused,
             departures: self.departures,
             outcome,
             sealed_by: result
@@ -231,11 +232,11 @@ impl Walker {
 
 /// Settles a fork: an option stands if it is the only one that another active seat backs. A seat that
 /// is resigning has nothing left to defend, and could only spoil the result, so it backs nothing.
-fn choose(chain: &Chain, at: SpotId, mover: Seat, resigning: Signers) -> Turn {
-    let spot = &chain[at];
-    let leavers = spot.departure.map_or(Signers::NONE, |id| chain[id].endorsers);
+fn choose(chain: &Chain, at: NodeId, mover: Seat, resigning: Signers) -> Turn {
+    let node = &chain[at];
+    let leavers = node.departure.map_or(Signers::NONE, |id| chain[id].endorsers);
     let leave = resigning.meets(mover.into()).then_some((Turn::Leave(None), leavers));
-    let links = spot.links.iter().map(|&id| (Turn::Take(id), chain[id].endorsers));
+    let links = node.links.iter().map(|&id| (Turn::Take(id), chain[id].endorsers));
     let mut options: Vec<_> = leave.into_iter().chain(links).collect();
 
     let (mut seen, mut torn) = (Signers::NONE, Signers::NONE);
@@ -243,7 +244,7 @@ fn choose(chain: &Chain, at: SpotId, mover: Seat, resigning: Signers) -> Turn {
         torn |= seen & endorsers;
         seen |= endorsers;
     }
-    let backers = (seen & spot.active.without(mover).into()) - torn - resigning;
+    let backers = (seen & node.active.without(mover).into()) - torn - resigning;
     if !backers.is_empty() {
         options.retain(|(_, endorsers)| endorsers.meets(backers));
         if options.len() > 1 {
@@ -253,13 +254,13 @@ fn choose(chain: &Chain, at: SpotId, mover: Seat, resigning: Signers) -> Turn {
     options.into_iter().next().map_or(Turn::Stop, |(turn, _)| turn)
 }
 
-fn link_endorsers(chain: &Chain, at: SpotId) -> Signers {
+fn link_endorsers(chain: &Chain, at: NodeId) -> Signers {
     chain[at].links.iter().map(|&id| chain[id].endorsers).collect()
 }
 
 /// Who sealed these winners anywhere on the path. A resignation can race a move, so honest seals of
 /// one result need not name one head.
-pub(crate) fn sealers(chain: &Chain, path: &[SpotId], result: Outcome) -> Signers {
+pub(crate) fn sealers(chain: &Chain, path: &[NodeId], result: Outcome) -> Signers {
     let entries = path.iter().flat_map(|&id| &chain[id].entries);
     entries
         .filter(|entry| {

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use super::summary::Summary;
 use super::{FORMAT, Line, Record, VERSION, mend};
 use crate::entry::{Body, EntryError, Head, Keys, Signed, Verified};
-use crate::ledger::{Mark, Rejection, names};
+use crate::ledger::{OrderKey, Rejection, names};
 use crate::{EntryId, Invalid, Ledger, OfferError, limits, printable};
 
 /// Which signatures are checked. Hashes and rules always are.
@@ -186,9 +186,9 @@ fn replay(
 fn add(
     ledger: &mut Ledger,
     entry: &Verified,
-    last: Option<Mark>,
+    last: Option<OrderKey>,
     later: &[Signed],
-) -> Result<Mark, Cause> {
+) -> Result<OrderKey, Cause> {
     match ledger.insert(entry) {
         Ok(mark) => mark.filter(|&mark| Some(mark) > last).ok_or(Cause::OutOfOrder),
         Err(Rejection::Invalid(fault)) => Err(fault.into()),

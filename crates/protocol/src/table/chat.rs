@@ -24,7 +24,7 @@ impl Table {
         let speech = match audience {
             Audience::Table => Speech::Table(text),
             Audience::Watchers => Speech::Watchers(text),
-            Audience::Team => self.whisper(key, number, &text).ok_or(Refused::NoTeam)?,
+            Audience::Team => self.encrypt_team_chat(key, number, &text).ok_or(Refused::NoTeam)?,
         };
         let ply = self.ledger.verdict().map_or(0, |verdict| verdict.ply);
         let body = Body::Chat(Box::new(Chat { ply, number, name, speech }));
@@ -35,7 +35,7 @@ impl Table {
     }
 
     /// What a message says, if it is for anyone at this computer.
-    pub fn hear(&self, entry: &Verified, chat: &Chat) -> Option<(Audience, Text)> {
+    pub fn read_chat(&self, entry: &Verified, chat: &Chat) -> Option<(Audience, Text)> {
         match &chat.speech {
             Speech::Table(text) => Some((Audience::Table, text.clone())),
             Speech::Watchers(text) => {
@@ -57,7 +57,7 @@ impl Table {
         }
     }
 
-    fn whisper(&self, author: PlayerKey, number: u32, text: &Text) -> Option<Speech> {
+    fn encrypt_team_chat(&self, author: PlayerKey, number: u32, text: &Text) -> Option<Speech> {
         let (me, text) = (self.identity(author)?, text.as_str().as_bytes());
         let side_of = |seat| self.ledger.position().side(seat);
         let side = side_of(self.ledger.verdict().and(self.ledger.seat_of(author))?);

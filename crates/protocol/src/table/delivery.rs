@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Effect, Refused, Table};
 use crate::entry::Head;
-use crate::ledger::spot::{SpotId, Via};
+use crate::ledger::head_node::{NodeId, Transition};
 use crate::{PlayerKey, Status};
 
 /// Where my last move is.
@@ -54,7 +54,7 @@ impl Table {
                 || self.notes.hubs.iter().any(|&hub| self.is_in_step_with(hub))
         };
         // A daemon that has just started seals only once its peers have had their chance to answer.
-        let may_yet_seal = matches!(self.check_caution(), Err(Refused::Asking));
+        let may_yet_seal = matches!(self.may_sign(), Err(Refused::Asking));
         match (self.ledger.status(), self.ledger.verdict()) {
             (Status::Cancelled, _) => true,
             (Status::Finished, Some(verdict))
@@ -88,11 +88,11 @@ impl Table {
         }
     }
 
-    fn last_move(&self) -> Option<SpotId> {
+    fn last_move(&self) -> Option<NodeId> {
         let (chain, walk) = self.ledger.play()?;
         let mine: benben_rules::SeatSet = self.local_seats().map(|(seat, _)| seat).collect();
-        let is_mine = |&id: &SpotId| {
-            matches!(chain[id].via, Via::Move(_))
+        let is_mine = |&id: &NodeId| {
+            matches!(chain[id].via, Transition::Move(_))
                 && chain[chain[id].parent].to_move.is_some_and(|seat| mine.contains(seat))
         };
         walk.path.iter().copied().rfind(is_mine)

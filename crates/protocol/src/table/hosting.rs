@@ -121,7 +121,7 @@ impl Table {
     pub fn is_left_out(&self) -> bool {
         let is_local = |player: &Player| self.is_local(player.key);
         let has_hope = match self.ledger.start() {
-            Some(_) => self.ledger.sittings().any(|it| it.seated().any(|(_, it)| is_local(it))),
+            Some(_) => self.ledger.start_states().any(|it| it.seated().any(|(_, it)| is_local(it))),
             None => self.ledger.applicants().any(is_local),
         };
         !self.is_host() && !has_hope && self.ledger.joins().any(is_local)

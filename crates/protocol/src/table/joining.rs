@@ -53,10 +53,10 @@ impl Table {
             commitment: self.secret(&identity, earlier).commitment(),
             pass: self.notes.access.and_then(|access| access.pass(self.ledger.id(), key)),
         };
-        self.check_caution()?;
+        self.may_sign()?;
         if !self.is_local(key) {
             self.ledger.add_own(key);
-            self.companions.push(identity);
+            self.local_keys.push(identity);
         }
         self.act(key, Body::Join(Box::new(join)))
     }

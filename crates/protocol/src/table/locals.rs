@@ -29,7 +29,7 @@ impl Table {
     }
 
     pub(super) fn identities(&self) -> impl Iterator<Item = &Identity> {
-        std::iter::once(&self.me).chain(&self.companions)
+        std::iter::once(&self.me).chain(&self.local_keys)
     }
 
     pub(super) fn identity(&self, key: PlayerKey) -> Option<&Identity> {
@@ -55,13 +55,13 @@ impl Table {
             let companion = self.companion(index);
             if unknown.contains(&companion.key()) {
                 self.ledger.add_own(companion.key());
-                self.companions.push(companion);
+                self.local_keys.push(companion);
             }
         }
     }
 
     pub(super) fn new_companion(&self) -> Result<Identity, Refused> {
-        let mut companions = (0..limits::COMPANIONS).map(|index| self.companion(index));
-        companions.find(|companion| !self.is_local(companion.key())).ok_or(Refused::TooManyJoins)
+        let mut local_keys = (0..limits::COMPANIONS).map(|index| self.companion(index));
+        local_keys.find(|companion| !self.is_local(companion.key())).ok_or(Refused::TooManyJoins)
     }
 }

@@ -3,11 +3,11 @@
 //! Inputs and the time go in through `handle_*` and the players' actions, and [`Effect`]s come out.
 //! The daemon and the simulator drive this same code.
 
-mod caution;
+mod automatic_entries;
 mod charges;
 mod chat;
 mod delivery;
-mod duties;
+mod first_names;
 mod hosting;
 mod joining;
 mod locals;
@@ -16,6 +16,7 @@ mod peers;
 mod play;
 mod proposals;
 mod refused;
+mod signing_gate;
 mod timer;
 mod timing;
 mod withheld;
@@ -25,7 +26,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use benben_rules::Seat;
 use serde::{Deserialize, Serialize};
 
-use caution::Caution;
 use charges::Charges;
 pub use delivery::Delivery;
 use hosting::{Admission, AnnouncedSeats};
@@ -33,8 +33,14 @@ pub use joining::Applicant;
 use peers::Peer;
 pub use peers::Relay;
 pub use play::Move;
-pub use proposals::{Pending, Wish};
+pub use proposals::{Pending, ProposalRequest};
 pub use refused::Refused;
+use signing_gate::SigningGate;
+
+/// The first name of [`LocalState`].
+pub use self::LocalState as Notes;
+/// The first name of [`ProposalRequest`].
+pub use self::ProposalRequest as Wish;
 use timer::Timer;
 use withheld::Withheld;
 
@@ -94,7 +100,7 @@ pub enum Offence {
 /// What a daemon knows about a game besides its entries. It is never shared.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Notes {
+pub struct LocalState {
     /// The ticket's secret. A game with none is played by file.
     pub access: Option<Access>,
     /// The hubs that keep the game.
@@ -112,7 +118,7 @@ pub struct Notes {
     held_by_hub: Option<Head>,
 }
 
-impl Notes {
+impl LocalState {
     /// The notes of a game that has just been found.
     pub fn new(access: Option<Access>) -> Self {
         Self { access, ..Self::default() }
@@ -126,17 +132,17 @@ const REWRITE_AFTER_EVICTIONS: usize = 256;
 #[derive(Debug)]
 pub struct Table {
     ledger: Ledger,
-    notes: Notes,
+    notes: LocalState,
     me: Identity,
     /// The bots and guests that this daemon has brought.
-    companions: Vec<Identity>,
+    local_keys: Vec<Identity>,
     channel: Option<Channel>,
     peers: BTreeMap<PlayerKey, Peer>,
     /// The latest head that each daemon has said it holds.
     receipts: BTreeMap<PlayerKey, Head>,
     orphans: Vec<Verified>,
     evictions: usize,
-    caution: Caution,
+    gate: SigningGate,
     /// Whether this daemon's key is known to be on another computer too.
     is_key_shared: bool,
     /// The head at which the player has said that it has not signed there.
@@ -164,7 +170,7 @@ impl Table {
         access: Option<Access>,
         now: Now,
     ) -> Result<Self, OfferError> {
-        let mut table = Self::new(me, Ledger::new(offer.clone())?, Notes::new(access), now);
+        let mut table = Self::new(me, Ledger::new(offer.clone())?, LocalState::new(access), now);
         table.effects.extend([Effect::Store(offer), Effect::Remember, Effect::Changed]);
         Ok(table)
     }
@@ -173,29 +179,29 @@ impl Table {
     pub fn load(
         me: Identity,
         entries: Vec<Verified>,
-        notes: Notes,
+        notes: LocalState,
         now: Now,
     ) -> Result<Self, OfferError> {
         let ledger = Ledger::from_entries(entries, Some(me.key()))?;
         let mut table = Self::new(me, ledger, notes, now);
-        table.begin_caution();
+        table.close_gate();
         table.advance();
         Ok(table)
     }
 
-    fn new(me: Identity, mut ledger: Ledger, notes: Notes, now: Now) -> Self {
+    fn new(me: Identity, mut ledger: Ledger, notes: LocalState, now: Now) -> Self {
         ledger.add_own(me.key());
         let mut table = Self {
             channel: notes.access.map(|access| access.channel(ledger.id())),
             ledger,
             notes,
             me,
-            companions: Vec::new(),
+            local_keys: Vec::new(),
             peers: BTreeMap::new(),
             receipts: BTreeMap::new(),
             orphans: Vec::new(),
             evictions: 0,
-            caution: Caution::Clear,
+            gate: SigningGate::Clear,
             is_key_shared: false,
             trusted_at: None,
             announced_seats: None,
@@ -213,7 +219,7 @@ impl Table {
     }
 
     /// What must be stored beside the entries.
-    pub fn notes(&self) -> &Notes {
+    pub fn notes(&self) -> &LocalState {
         &self.notes
     }
 
@@ -261,7 +267,7 @@ impl Table {
     pub fn next_wake(&self) -> Option<Millis> {
         [
             self.next_question(),
-            self.caution.deadline(),
+            self.gate.deadline(),
             self.notes.withheld.deadline(),
             self.next_alarm(),
         ]
@@ -312,7 +318,7 @@ impl Table {
 
     /// The only place where an entry of a game is signed.
     fn sign(&mut self, key: PlayerKey, body: Body) -> Result<(), Refused> {
-        self.check_caution()?;
+        self.may_sign()?;
         self.guard(key, &body)?;
         let identity = self.identity(key).ok_or(Refused::NotSeated)?;
         let entry = Verified::sign(identity, Some(self.ledger.id()), body);
@@ -341,11 +347,11 @@ impl Table {
     }
 
     fn advance(&mut self) {
-        self.review_caution();
+        self.review_gate();
         self.review_withheld();
         self.follow_head();
         self.watch_local_clock();
-        if self.check_caution().is_ok() {
+        if self.may_sign().is_ok() {
             self.admit_ticket_holders();
             while let Some((key, body)) = self.next_duty() {
                 if self.sign(key, body).is_err() {

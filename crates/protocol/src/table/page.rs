@@ -1,7 +1,7 @@
 //! How much goes into one answer. A page that cannot arrive in time is thrown away whole, so its
 //! size follows how soon the peer comes back for the next.
 
-use crate::ledger::Mark;
+use crate::ledger::OrderKey;
 use crate::{Millis, limits};
 
 /// A second at 64 kbit/s.
@@ -14,7 +14,7 @@ const MOST_GROWTH: u64 = 8;
 pub(super) struct PageSize {
     bytes: usize,
     /// Where the last page ended, if it was full, and when it was sent.
-    last: Option<(Mark, Millis)>,
+    last: Option<(OrderKey, Millis)>,
 }
 
 impl Default for PageSize {
@@ -25,7 +25,7 @@ impl Default for PageSize {
 
 impl PageSize {
     /// The size of the page that begins past `after`.
-    pub(super) fn next(&mut self, after: Option<Mark>, now: Millis) -> usize {
+    pub(super) fn next(&mut self, after: Option<OrderKey>, now: Millis) -> usize {
         match self.last.take() {
             Some((end, sent)) if Some(end) == after => {
                 let took = (now - sent).0.max(TARGET.0 / MOST_GROWTH);
@@ -39,7 +39,7 @@ impl PageSize {
         self.bytes
     }
 
-    pub(super) fn note_sent(&mut self, more: Option<Mark>, now: Millis) {
+    pub(super) fn note_sent(&mut self, more: Option<OrderKey>, now: Millis) {
         self.last = more.map(|end| (end, now));
     }
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::page::PageSize;
 use super::{Effect, Offence, Table};
 use crate::entry::{EntryError, Keys, Signed, Verified};
-use crate::ledger::Mark;
+use crate::ledger::OrderKey;
 use crate::sync::{self, Advice, Answer, Message, Question};
 use crate::{Millis, Now, PlayerKey, limits};
 
@@ -39,7 +39,7 @@ pub(super) struct Peer {
     asked: Option<Now>,
     due: Option<Millis>,
     /// Where the next page begins.
-    resume: Option<Mark>,
+    resume: Option<OrderKey>,
     stands_by: bool,
     is_echo: bool,
     failures: u32,
@@ -117,7 +117,7 @@ impl Table {
     }
 
     /// Asks for receipts now, because a person is waiting to hear that their entry arrived.
-    pub fn hurry(&mut self) {
+    pub fn request_receipts(&mut self) {
         for peer in self.peers.values_mut().filter(|peer| !peer.in_step) {
             peer.ask_by(self.now.steady + AT_ONCE);
         }
@@ -176,7 +176,7 @@ impl Table {
         let mut answer =
             sync::answer(&self.ledger, &question, page_bytes, |id| !withheld.contains(id));
         answer.timing = self.timing(from);
-        let is_wary = self.check_caution().is_err() || self.is_withholding();
+        let is_wary = self.may_sign().is_err() || self.is_withholding();
         if let Some(peer) = self.peers.get_mut(&from) {
             peer.page.note_sent(answer.more, now.steady);
             peer.knows_seats = false;

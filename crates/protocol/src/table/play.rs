@@ -48,8 +48,7 @@ impl Table {
         let verdict = self.ledger.verdict()?;
         let seat = verdict.to_move?;
         let bot = self.ledger.player(seat).filter(|player| self.is_local(player.key))?.bot?;
-        (self.check_caution().is_ok() && self.check_unbound(seat).is_ok())
-            .then_some((verdict.head, bot))
+        (self.may_sign().is_ok() && self.check_unbound(seat).is_ok()).then_some((verdict.head, bot))
     }
 
     /// Plays what a bot chose at `head`, or resigns for it. A choice that is stale is dropped.
@@ -129,7 +128,7 @@ impl Table {
     }
 
     fn sign_move(&mut self, head: Head, seat: Seat, mv: Move<'_>) -> Result<(), Refused> {
-        self.check_caution()?;
+        self.may_sign()?;
         self.check_unbound(seat)?;
         let (chain, _) = self.under_way()?;
         let mut position = chain.position(chain.find(head).ok_or(Refused::Over)?);

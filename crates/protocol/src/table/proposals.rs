@@ -11,7 +11,7 @@ use crate::{Now, PlayerKey, limits};
 /// What a player asks the others for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum Wish {
+pub enum ProposalRequest {
     /// To end with no winner.
     Draw,
     /// To stop the clock until the next move.
@@ -78,18 +78,18 @@ impl Table {
     }
 
     /// Proposes something, for everyone at this keyboard.
-    pub fn propose(&mut self, now: Now, wish: Wish) -> Result<(), Refused> {
+    pub fn propose(&mut self, now: Now, wish: ProposalRequest) -> Result<(), Refused> {
         self.now = now;
         let (chain, walk) = self.under_way()?;
         walk.verdict.to_move.ok_or(Refused::Over)?;
         let proposal = match wish {
-            Wish::Draw => Proposal::Draw,
-            Wish::Pause => Proposal::Pause,
-            Wish::Takeback(ply) => {
+            ProposalRequest::Draw => Proposal::Draw,
+            ProposalRequest::Pause => Proposal::Pause,
+            ProposalRequest::Takeback(ply) => {
                 let mut targets = chain.takeback_targets(walk.end).map(|id| &chain[id]);
-                let target = targets.find(|spot| match ply {
-                    Some(ply) => spot.ply == ply,
-                    None => self.local_people().any(|(seat, _)| Some(seat) == spot.to_move),
+                let target = targets.find(|node| match ply {
+                    Some(ply) => node.ply == ply,
+                    None => self.local_people().any(|(seat, _)| Some(seat) == node.to_move),
                 });
                 Proposal::Takeback(target.ok_or(Refused::NothingToTakeBack)?.head)
             }

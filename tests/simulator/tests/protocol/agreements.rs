@@ -2,14 +2,14 @@
 
 use benben_protocol::entry::{Audience, Proposal};
 use benben_protocol::record::{self, Chat};
-use benben_protocol::table::{Applicant, Delivery, Move, Refused, Wish};
+use benben_protocol::table::{Applicant, Delivery, Move, ProposalRequest, Refused};
 use benben_protocol::{EndedBy, Grade, Invalid, Text};
 use benben_rules::SeatSet;
 
 use crate::game::{EYE, GNAQUSH, Game, Plan, name, seats};
 
 impl Game {
-    pub(crate) fn propose(&mut self, who: usize, wish: Wish) -> Result<(), Refused> {
+    pub(crate) fn propose(&mut self, who: usize, wish: ProposalRequest) -> Result<(), Refused> {
         self.at(who, |table, now| table.propose(now, wish))
     }
 
@@ -25,7 +25,7 @@ impl Game {
     fn heard(&self, who: usize) -> Vec<String> {
         let table = self.table(who).unwrap();
         let chat = table.ledger().chat().into_iter();
-        chat.filter_map(|(entry, chat)| Some(table.hear(entry, chat)?.1.to_string())).collect()
+        chat.filter_map(|(entry, chat)| Some(table.read_chat(entry, chat)?.1.to_string())).collect()
     }
 }
 
@@ -46,12 +46,12 @@ fn a_player_may_resign_out_of_turn_and_the_others_play_on() {
 #[test]
 fn a_draw_needs_everyone() {
     let mut game = Plan::new(GNAQUSH, 3).start();
-    game.propose(1, Wish::Draw).unwrap();
+    game.propose(1, ProposalRequest::Draw).unwrap();
     game.answer(0, true);
     game.answer(2, false);
-    assert_eq!(game.propose(1, Wish::Draw), Err(Refused::Declined));
+    assert_eq!(game.propose(1, ProposalRequest::Draw), Err(Refused::Declined));
     game.advance(1);
-    game.propose(2, Wish::Draw).unwrap();
+    game.propose(2, ProposalRequest::Draw).unwrap();
     game.answer(1, true);
     assert_eq!(game.result(1), None);
     game.answer(0, true);
@@ -61,8 +61,8 @@ fn a_draw_needs_everyone() {
 #[test]
 fn a_proposal_lapses_with_the_next_move() {
     let mut game = Plan::new(GNAQUSH, 2).start();
-    assert_eq!(game.propose(1, Wish::Pause), Err(Invalid::NoClock.into()));
-    game.propose(1, Wish::Draw).unwrap();
+    assert_eq!(game.propose(1, ProposalRequest::Pause), Err(Invalid::NoClock.into()));
+    game.propose(1, ProposalRequest::Draw).unwrap();
     game.advance(1);
     let late = game.at(0, |table, now| table.answer(now, Proposal::Draw, true));
     assert_eq!(late, Err(Refused::NothingProposed));
@@ -74,7 +74,7 @@ fn one_takeback_undoes_a_slip_and_whites_four_stones() {
     game.advance(3);
     let before = game.held(0).position().digest();
     game.advance(5);
-    game.propose(3, Wish::Takeback(None)).unwrap();
+    game.propose(3, ProposalRequest::Takeback(None)).unwrap();
     for who in [0, 1, 2, 4] {
         assert_eq!(game.table(who).unwrap().unanswered()[0].ply, Some(3));
         assert_eq!(game.verdict(who).ply, 8);
@@ -89,10 +89,10 @@ fn one_takeback_undoes_a_slip_and_whites_four_stones() {
 #[test]
 fn a_takeback_never_crosses_a_departure() {
     let mut game = Plan::new(GNAQUSH, 3).start();
-    assert_eq!(game.propose(0, Wish::Takeback(None)), Err(Refused::NothingToTakeBack));
+    assert_eq!(game.propose(0, ProposalRequest::Takeback(None)), Err(Refused::NothingToTakeBack));
     game.advance(1);
     game.resign(1).unwrap();
-    assert_eq!(game.propose(0, Wish::Takeback(None)), Err(Refused::NothingToTakeBack));
+    assert_eq!(game.propose(0, ProposalRequest::Takeback(None)), Err(Refused::NothingToTakeBack));
 }
 
 #[test]
@@ -102,7 +102,7 @@ fn bots_agree() {
     let bot = Applicant::Bot(name(5), "easy".parse().unwrap());
     game.at(0, |table, now| table.join(now, bot, None)).unwrap();
     game.advance(1);
-    game.propose(1, Wish::Takeback(None)).unwrap();
+    game.propose(1, ProposalRequest::Takeback(None)).unwrap();
     assert_eq!(game.verdict(1).ply, 0);
 }
 

@@ -1,7 +1,7 @@
 //! Time controls, and who may call whom late.
 
 use benben_protocol::entry::{Body, Link};
-use benben_protocol::table::{Refused, Table, Wish};
+use benben_protocol::table::{ProposalRequest, Refused, Table};
 use benben_protocol::{EndedBy, Grade, Invalid, Millis};
 use benben_rules::{Seat, SeatSet};
 
@@ -80,7 +80,7 @@ fn a_mover_who_declares_too_little_is_charged_what_was_seen() {
 #[test]
 fn a_pause_stops_the_clock_until_the_next_move() {
     let mut game = pair("30s/move");
-    game.propose(0, Wish::Pause).unwrap();
+    game.propose(0, ProposalRequest::Pause).unwrap();
     game.answer(1, true);
     game.wait(minutes(60));
     game.advance(1);

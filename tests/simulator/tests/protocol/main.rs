@@ -1,6 +1,6 @@
 //! The protocol on fake clocks: a fixed batch of seeds, and one scenario for each promise.
 
-#![allow(clippy::unwrap_used, reason = "a test's helper fails by panicking")]
+#![allow(clippy::unwrap_used, clippy::panic, reason = "a test's helper fails by panicking")]
 
 mod agreements;
 mod batch;

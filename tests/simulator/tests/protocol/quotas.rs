@@ -4,7 +4,7 @@ use benben_protocol::entry::{
     Audience, Body, Chat, EntryError, Head, Join, Opening, Secret, Signed, Speech, Start, Step,
     Verified,
 };
-use benben_protocol::table::{Offence, Refused, Table, Wish};
+use benben_protocol::table::{Offence, ProposalRequest, Refused, Table};
 use benben_protocol::{EntryId, Identity, Invalid, Ledger, OfferError, Text, limits};
 use benben_simulator::Dice;
 
@@ -113,14 +113,17 @@ fn takebacks_and_proposals_are_capped() {
     let mut game = Plan::new(GNAQUSH, 2).start();
     game.advance(6);
     (0..limits::ENTRIES_PER_HEAD as u32)
-        .for_each(|ply| game.propose(0, Wish::Takeback(Some(ply))).unwrap());
-    assert_eq!(game.propose(0, Wish::Draw), Err(Refused::TooManyProposals));
+        .for_each(|ply| game.propose(0, ProposalRequest::Takeback(Some(ply))).unwrap());
+    assert_eq!(game.propose(0, ProposalRequest::Draw), Err(Refused::TooManyProposals));
     for _ in 0..limits::TAKEBACKS {
         game.advance(1);
-        game.propose(0, Wish::Takeback(None)).unwrap();
+        game.propose(0, ProposalRequest::Takeback(None)).unwrap();
         game.answer(1, true);
     }
-    assert_eq!(game.propose(0, Wish::Takeback(None)), Err(Invalid::TooManyTakebacks.into()));
+    assert_eq!(
+        game.propose(0, ProposalRequest::Takeback(None)),
+        Err(Invalid::TooManyTakebacks.into())
+    );
 }
 
 #[test]

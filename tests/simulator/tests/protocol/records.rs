@@ -2,7 +2,7 @@
 
 use benben_protocol::entry::{Audience, Body, EntryError, Link, Start, Verified};
 use benben_protocol::record::{self, Cause, Chat, RecordError, Signatures};
-use benben_protocol::table::Wish;
+use benben_protocol::table::ProposalRequest;
 use benben_protocol::{Invalid, Label, Ledger, limits};
 use benben_rules::Seat;
 use serde_json::{Value, json};
@@ -14,7 +14,7 @@ fn played(label: &str) -> Game {
     let plan = Plan::new(GNAQUSH, 2).clock("1h+1s");
     let mut game = plan.terms(|offer, _| offer.label = Some(Label::lossy(label))).start();
     game.advance(7);
-    game.propose(0, Wish::Takeback(None)).unwrap();
+    game.propose(0, ProposalRequest::Takeback(None)).unwrap();
     game.answer(1, true);
     game.say(1, Audience::Table, "Well played").unwrap();
     game.resign(1).unwrap();

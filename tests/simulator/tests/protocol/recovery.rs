@@ -2,7 +2,7 @@
 
 use benben_protocol::record::{self, Chat, Signatures};
 use benben_protocol::table::{Applicant, Refused, Table};
-use benben_protocol::{Approach, Contact, EndedBy, Grade, Millis, Ticket};
+use benben_protocol::{Contact, EndedBy, Grade, Millis, OfferRequest, Ticket};
 use benben_rules::Seat;
 
 use crate::game::{EYE, GNAQUSH, Game, Plan, TICKET, minutes, name, seats};
@@ -91,7 +91,8 @@ fn a_latecomer_fetches_a_long_game_in_pages_from_any_peer() {
 
     let issuer = Contact { key: game.key(0), addresses: Vec::new() };
     let access = TICKET.to_watcher();
-    let approach = Approach::new(&Ticket { game: game.held(1).id(), access, issuer, hubs: vec![] });
+    let approach =
+        OfferRequest::new(&Ticket { game: game.held(1).id(), access, issuer, hubs: vec![] });
     let (asker, question) = (game.key(2), approach.question(game.key(2)));
     let answer = game.at(1, |table, now| table.handle_question(now, asker, &question)).unwrap();
     assert!(answer.len() < benben_protocol::limits::PAGE_BYTES + 1024);
@@ -107,7 +108,7 @@ fn a_question_is_answered_only_from_the_key_that_wrote_it() {
     let mut game = Plan::new(GNAQUSH, 2).extras(1).start();
     let issuer = Contact { key: game.key(0), addresses: Vec::new() };
     let ticket = Ticket { game: game.held(0).id(), access: TICKET, issuer, hubs: vec![] };
-    let (thief, question) = (game.key(2), Approach::new(&ticket).question(game.key(1)));
+    let (thief, question) = (game.key(2), OfferRequest::new(&ticket).question(game.key(1)));
     assert_eq!(game.at(0, |table, now| table.handle_question(now, thief, &question)), None);
 }
 

@@ -11,7 +11,7 @@ use crate::entry::{Seating, Secret};
 use crate::{EntryId, PlayerKey};
 
 #[derive(Clone, Debug)]
-pub(crate) struct Sitting {
+pub(crate) struct StartState {
     pub(crate) start: EntryId,
     pub(crate) setup: Setup,
     /// By seat: as the start lists them, and as drawn once every secret is known.
@@ -22,7 +22,7 @@ pub(crate) struct Sitting {
     pub(crate) first: Position,
 }
 
-impl Sitting {
+impl StartState {
     pub(super) fn new(
         terms: &Terms,
         start: EntryId,

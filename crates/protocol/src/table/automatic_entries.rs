@@ -2,7 +2,7 @@
 
 use super::Table;
 use crate::entry::{Body, Ready, Seal};
-use crate::ledger::{Sitting, walk};
+use crate::ledger::{StartState, walk};
 use crate::{Grade, PlayerKey, Status, limits};
 
 type Duty = Option<(PlayerKey, Body)>;
@@ -24,21 +24,22 @@ impl Table {
         if self.ledger.status() != Status::Open {
             return None;
         }
-        let is_bound = |sitting: &&Sitting| sitting.secrets.keys().any(|&key| self.is_local(key));
-        let sitting = self.ledger.sittings().find(is_bound).or_else(|| {
-            self.ledger
-                .sittings()
-                .find(|sitting| sitting.seated().any(|(_, player)| self.is_local(player.key)))
+        let is_bound =
+            |start_state: &&StartState| start_state.secrets.keys().any(|&key| self.is_local(key));
+        let start_state = self.ledger.start_states().find(is_bound).or_else(|| {
+            self.ledger.start_states().find(|start_state| {
+                start_state.seated().any(|(_, player)| self.is_local(player.key))
+            })
         })?;
-        sitting.seated().find_map(|(_, player)| {
+        start_state.seated().find_map(|(_, player)| {
             let identity = self.identity(player.key)?;
-            if sitting.secrets.contains_key(&player.key) || self.ledger.is_withdrawn(player) {
+            if start_state.secrets.contains_key(&player.key) || self.ledger.is_withdrawn(player) {
                 return None;
             }
             let mut secrets =
                 (0..limits::JOINS_PER_KEY).map(|earlier| self.secret(identity, earlier));
             let secret = secrets.find(|secret| secret.commitment() == player.commitment)?;
-            Some((player.key, Body::Ready(Ready { start: sitting.start, secret })))
+            Some((player.key, Body::Ready(Ready { start: start_state.start, secret })))
         })
     }
 

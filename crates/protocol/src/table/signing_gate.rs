@@ -11,7 +11,7 @@ use crate::{Millis, Now, PlayerKey};
 const ASKING_TIME: Millis = Millis::seconds(3);
 
 #[derive(Debug)]
-pub(super) enum Caution {
+pub(super) enum SigningGate {
     Clear,
     /// With no deadline, a doubtful home is still waiting for its first answer.
     Asking {
@@ -20,7 +20,7 @@ pub(super) enum Caution {
     },
 }
 
-impl Caution {
+impl SigningGate {
     pub(super) fn deadline(&self) -> Option<Millis> {
         match self {
             Self::Asking { deadline, .. } => *deadline,
@@ -31,10 +31,10 @@ impl Caution {
 
 impl Table {
     /// Marks the game as one where this key may have signed elsewhere.
-    pub fn doubt(&mut self) {
+    pub fn mark_restored(&mut self) {
         self.notes.doubtful = true;
         self.effects.push(Effect::Remember);
-        self.begin_caution();
+        self.close_gate();
     }
 
     /// Takes the player's word that nothing was signed elsewhere.
@@ -72,8 +72,8 @@ impl Table {
     #[doc(hidden)]
     pub fn handle_wake(&mut self, now: Now) {
         self.now = now;
-        if self.check_caution().is_ok() {
-            self.begin_caution();
+        if self.may_sign().is_ok() {
+            self.close_gate();
         }
         self.ask_afresh();
         self.advance();
@@ -83,7 +83,7 @@ impl Table {
         self.is_key_shared = true;
         self.effects.push(Effect::SignedElsewhere);
         if self.ledger.verdict().is_none_or(|verdict| verdict.to_move.is_some()) {
-            self.doubt();
+            self.mark_restored();
             self.ask_everyone_now();
         }
     }
@@ -134,7 +134,7 @@ impl Table {
     }
 
     fn end_caution(&mut self) {
-        self.caution = Caution::Clear;
+        self.gate = SigningGate::Clear;
         self.effects.push(Effect::Changed);
         if std::mem::take(&mut self.notes.doubtful) {
             self.effects.push(Effect::Remember);
@@ -142,22 +142,22 @@ impl Table {
     }
 
     /// Whether the table may sign, or must first hear from its peers.
-    pub fn check_caution(&self) -> Result<(), Refused> {
-        match self.caution {
-            Caution::Clear => Ok(()),
-            Caution::Asking { deadline: Some(_), .. } => Err(Refused::Asking),
-            Caution::Asking { deadline: None, .. } => Err(Refused::Doubtful),
+    pub fn may_sign(&self) -> Result<(), Refused> {
+        match self.gate {
+            SigningGate::Clear => Ok(()),
+            SigningGate::Asking { deadline: Some(_), .. } => Err(Refused::Asking),
+            SigningGate::Asking { deadline: None, .. } => Err(Refused::Doubtful),
         }
     }
 
-    pub(super) fn begin_caution(&mut self) {
+    pub(super) fn close_gate(&mut self) {
         let deadline = Some(self.now.steady + ASKING_TIME);
-        self.caution = Caution::Asking { deadline, answered: BTreeSet::new() };
+        self.gate = SigningGate::Asking { deadline, answered: BTreeSet::new() };
     }
 
     pub(super) fn note_answer(&mut self, peer: PlayerKey) {
         let is_member = self.members().contains(&peer);
-        if let (Caution::Asking { deadline, answered }, true) = (&mut self.caution, is_member) {
+        if let (SigningGate::Asking { deadline, answered }, true) = (&mut self.gate, is_member) {
             deadline.get_or_insert(self.now.steady + ASKING_TIME);
             answered.insert(peer);
         }
@@ -165,8 +165,8 @@ impl Table {
 
     /// One answer is enough after a plain start. A doubtful home gives the others time as well,
     /// since the first to answer may not be the one that holds its last move.
-    pub(super) fn review_caution(&mut self) {
-        let Caution::Asking { deadline, answered } = &self.caution else { return };
+    pub(super) fn review_gate(&mut self) {
+        let SigningGate::Asking { deadline, answered } = &self.gate else { return };
         let is_overdue = deadline.is_some_and(|deadline| deadline <= self.now.steady);
         let members = self.members();
         // The copy of an open game may be older than every join, and so know nobody to ask.
@@ -181,7 +181,7 @@ impl Table {
         if is_done {
             self.end_caution();
         } else if is_overdue {
-            self.caution = Caution::Asking { deadline: None, answered: BTreeSet::new() };
+            self.gate = SigningGate::Asking { deadline: None, answered: BTreeSet::new() };
             self.effects.push(Effect::Changed);
         }
     }

@@ -8,29 +8,29 @@ use crate::{Millis, Word};
 
 /// A head's place in its chain.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct SpotId(pub(super) usize);
+pub(crate) struct NodeId(pub(super) usize);
 
-impl SpotId {
+impl NodeId {
     pub(crate) const START: Self = Self(0);
 }
 
 /// How a head follows from the one before.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Via {
+pub(crate) enum Transition {
     Start,
     Move(Word),
     Departure(Seat),
     Draw,
     Pause,
-    Takeback(SpotId),
+    Takeback(NodeId),
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct Spot {
+pub(crate) struct HeadNode {
     pub(crate) head: Head,
     /// The start is its own parent.
-    pub(crate) parent: SpotId,
-    pub(crate) via: Via,
+    pub(crate) parent: NodeId,
+    pub(crate) via: Transition,
     /// The time that the link to here says it took.
     pub(crate) spent: Millis,
     pub(crate) depth: u32,
@@ -40,9 +40,9 @@ pub(crate) struct Spot {
     pub(crate) to_move: Option<Seat>,
     pub(crate) active: SeatSet,
     /// Where the links on this head lead, lowest id first.
-    pub(crate) links: Vec<SpotId>,
+    pub(crate) links: Vec<NodeId>,
     /// Where the mover's leaving leads, once anything has needed it.
-    pub(crate) departure: Option<SpotId>,
+    pub(crate) departure: Option<NodeId>,
     pub(crate) endorsers: Signers,
     pub(crate) resigns: Signers,
     pub(crate) lates: Signers,
@@ -50,13 +50,13 @@ pub(crate) struct Spot {
     pub(crate) entries: Vec<Verified>,
 }
 
-impl Spot {
+impl HeadNode {
     /// A head that nothing names yet, counted as if it were the start.
     pub(super) fn new(head: Head, position: &Position, ply: u32) -> Self {
         Self {
             head,
-            parent: SpotId::START,
-            via: Via::Start,
+            parent: NodeId::START,
+            via: Transition::Start,
             spent: Millis::ZERO,
             depth: 0,
             ply,
@@ -76,17 +76,17 @@ impl Spot {
     /// The change to the board that leads here.
     pub(crate) fn step(&self) -> Option<Step> {
         match self.via {
-            Via::Move(word) => Some(Step::Move(word)),
-            Via::Departure(seat) => Some(Step::Leave(seat)),
+            Transition::Move(word) => Some(Step::Move(word)),
+            Transition::Departure(seat) => Some(Step::Leave(seat)),
             _ => None,
         }
     }
 
     /// The head whose position this one builds on. It skips what was taken back.
-    pub(crate) fn basis(&self) -> Option<SpotId> {
+    pub(crate) fn basis(&self) -> Option<NodeId> {
         match self.via {
-            Via::Start => None,
-            Via::Takeback(target) => Some(target),
+            Transition::Start => None,
+            Transition::Takeback(target) => Some(target),
             _ => Some(self.parent),
         }
     }
