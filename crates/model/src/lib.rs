@@ -10,6 +10,7 @@ mod failure;
 mod game;
 mod id_prefix;
 mod mailbox;
+pub mod page;
 mod position;
 mod prose;
 mod reply;
