@@ -1,0 +1,30 @@
+//! The one wasm module, which the page and its workers all run. It is empty on other targets.
+//!
+//! This crate is internal: any of it may change in any release.
+
+#![cfg(target_arch = "wasm32")]
+
+mod own;
+mod secret;
+
+use benben_model::page::Site;
+use wasm_bindgen::prelude::*;
+
+#[wasm_bindgen(start)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| web_sys::console::error_1(&panic.to_string().into())));
+}
+
+/// Draws the page, given the text of `site.json`.
+#[wasm_bindgen]
+pub fn page(site: &str) -> Result<(), JsValue> {
+    let site: Site = serde_json::from_str(site).map_err(|error| format!("site.json: {error}"))?;
+    let window = web_sys::window().ok_or("there is no window")?;
+    let document = window.document().ok_or("there is no document")?;
+    let page_url = web_sys::Url::new_with_base(".", &document.url()?)?.href();
+    if site.own {
+        let secret = secret::take(&window)?;
+        benben_page::mount(move |deliver| own::connect(&page_url, secret, deliver));
+    }
+    Ok(())
+}
