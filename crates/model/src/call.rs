@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::view::{
     ChatLine, DaemonStatus, Finding, Friend, GameBrief, Imported, Knocked, Offered, OpenGame, Peer,
-    Profile,
+    Profile, WebView,
 };
 use crate::{Failure, GameView, MailboxView, ProposalKind};
 
@@ -242,6 +242,14 @@ calls! {
         /// A ticket that is about to be joined. Consent is then needed only if it names relays.
         ticket: Option<String>,
     } -> MailboxView;
+    /// Says where the daemon serves the page, after starting or stopping each listener that is
+    /// given. Release 1 does not serve this.
+    Web {
+        /// Whether to serve the owner's own page, on loopback.
+        own: Option<bool>,
+        /// Whether to serve guests.
+        guests: Option<bool>,
+    } -> WebView;
     /// Says who cannot be reached, and why.
     Doctor {} -> Vec<Finding>;
 }

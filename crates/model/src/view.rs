@@ -287,3 +287,16 @@ impl Finding {
         Self { ok: false, advice: Some(advice.to_owned()), ..Self::good(code, message) }
     }
 }
+
+/// Where a daemon serves the page.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct WebView {
+    /// The owner's own page, if it is served. It holds the secret that lets a browser act as them.
+    pub url: Option<String>,
+    /// The page for guests, if it is served.
+    pub lan_url: Option<String>,
+    /// The page that links lead to: `lan_url`, or else one that the config names.
+    pub guest_url: Option<String>,
+}

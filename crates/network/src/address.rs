@@ -7,7 +7,7 @@ pub use benben_protocol::address::{
     PER_PEER, for_ticket, from_blobs, ip, is_loopback, is_private, is_public, is_relayed, merge,
     parse_hub, peer_id, to_blobs, with_key,
 };
-pub(crate) use benben_protocol::address::{has_one_host, key_of, without_peer};
+pub(crate) use benben_protocol::address::{key_of, without_peer};
 use libp2p::multiaddr::Protocol;
 use libp2p::{Multiaddr, PeerId};
 
@@ -63,6 +63,56 @@ pub(crate) fn hub_of(address: &Multiaddr) -> Option<PeerId> {
     })
 }
 
+/// Whether an address is a WebSocket, or goes through one. Only browsers dial those.
+pub(crate) fn is_websocket(address: &Multiaddr) -> bool {
+    address.iter().any(|part| matches!(part, Protocol::Ws(_) | Protocol::Wss(_)))
+}
+
+/// Whether a browser may dial an address on another's word: by TLS, and to no private number.
+pub(crate) fn is_public_websocket(address: &Multiaddr) -> bool {
+    matches!(address.iter().last(), Some(Protocol::Wss(_))) && !is_private(address)
+}
+
+/// The address of a WebSocket, from the parts of its URL.
+#[doc(hidden)]
+pub fn websocket(is_secure: bool, host: &str, port: Option<u16>, path: &str) -> Multiaddr {
+    let host = match host.trim_matches(['[', ']']).parse::<IpAddr>() {
+        Ok(ip) => ip.into(),
+        Err(_) => Protocol::Dns(host.into()),
+    };
+    let (usual_port, socket) =
+        if is_secure { (443, Protocol::Wss(path.into())) } else { (80, Protocol::Ws(path.into())) };
+    [host, Protocol::Tcp(port.unwrap_or(usual_port)), socket].into_iter().collect()
+}
+
+/// The URL of a WebSocket's address. One that could be read as any other URL has none.
+#[doc(hidden)]
+pub fn websocket_url(address: &Multiaddr) -> Option<String> {
+    let is_plain = |text: &str, marks: &str| {
+        text.chars().all(|letter| letter.is_ascii_alphanumeric() || marks.contains(letter))
+    };
+    let [host, Protocol::Tcp(port), socket] = &Vec::from_iter(address)[..] else { return None };
+    let host = match host {
+        Protocol::Ip4(ip) => ip.to_string(),
+        Protocol::Ip6(ip) => format!("[{ip}]"),
+        Protocol::Dns(name) if is_plain(name, "-._") => name.to_string(),
+        _ => return None,
+    };
+    let (scheme, usual_port, path) = match socket {
+        Protocol::Ws(path) => ("ws", 80, path),
+        Protocol::Wss(path) => ("wss", 443, path),
+        _ => return None,
+    };
+    let port = if *port == usual_port { String::new() } else { format!(":{port}") };
+    let is_path = path.starts_with('/') && is_plain(path, "/-._~%+@:,=");
+    is_path.then(|| format!("{scheme}://{host}{port}{path}"))
+}
+
+/// The way to others through a daemon at an address.
+pub(crate) fn through(relay: PeerId, address: &Multiaddr) -> Multiaddr {
+    address.clone().with(Protocol::P2p(relay)).with(Protocol::P2pCircuit)
+}
+
 /// A link-local IPv6 address is no use without the name of an interface.
 pub(crate) fn is_dialable(address: &Multiaddr) -> bool {
     !matches!(ip(address), Some(IpAddr::V6(ip)) if ip.is_unicast_link_local())
@@ -71,6 +121,32 @@ pub(crate) fn is_dialable(address: &Multiaddr) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_websocket_keeps_its_url() {
+        for (address, url) in [
+            (websocket(true, "example.org", None, "/go/p2p"), "wss://example.org/go/p2p"),
+            (websocket(false, "192.168.1.2", Some(4748), "/p2p"), "ws://192.168.1.2:4748/p2p"),
+            (websocket(true, "[2001:db8::1]", Some(80), "/p2p"), "wss://[2001:db8::1]:80/p2p"),
+        ] {
+            let stored: Multiaddr = address.to_string().parse().unwrap();
+            assert_eq!(websocket_url(&stored).as_deref(), Some(url));
+        }
+    }
+
+    #[test]
+    fn no_part_of_an_address_can_stand_for_another_in_a_url() {
+        for (host, path) in [("a.org/b", "/p2p"), ("a.org", "@b.org/p2p"), ("a.org", "/#\u{1b}")] {
+            assert_eq!(websocket_url(&websocket(true, host, None, path)), None, "{host} {path}");
+        }
+    }
+
+    #[test]
+    fn a_browser_takes_only_secure_and_public_websockets_from_others() {
+        assert!(is_public_websocket(&websocket(true, "example.org", None, "/p2p")));
+        assert!(!is_public_websocket(&websocket(false, "example.org", None, "/p2p")));
+        assert!(!is_public_websocket(&websocket(true, "10.0.0.1", None, "/p2p")));
+    }
 
     #[test]
     fn each_kind_of_address_has_a_place_near_the_front() {

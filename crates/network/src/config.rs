@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use benben_protocol::PlayerKey;
 use libp2p::Multiaddr;
 
 /// How a daemon takes part in the network.
@@ -28,4 +29,13 @@ pub struct RelayLimits {
     pub duration: Duration,
     /// The most bytes.
     pub bytes: u64,
+}
+
+/// The daemon that has served a guest's page.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct Server {
+    pub key: PlayerKey,
+    /// Where it takes guests.
+    pub address: Multiaddr,
 }

@@ -6,17 +6,17 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::net::IpAddr;
-use std::time::Instant;
 
 use benben_protocol::PlayerKey;
 use libp2p::PeerId;
 use libp2p::core::ConnectedPoint;
 use libp2p::swarm::ConnectionId;
+use web_time::Instant;
 
 use crate::lane::Lane;
 use crate::liveness::Liveness;
 use crate::transport::DIAL_TIMEOUT;
-use crate::{Route, address, routes};
+use crate::{Route, address, system};
 
 #[derive(Debug)]
 pub(crate) struct Connection {
@@ -25,6 +25,7 @@ pub(crate) struct Connection {
     pub(crate) is_outbound: bool,
     pub(crate) opened: Instant,
     /// The address of this computer that it goes out from, as far as can be told.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a browser sees no interfaces"))]
     pub(crate) source: Option<IpAddr>,
     pub(crate) liveness: Liveness,
     /// Names the run of the peer's daemon, once it has identified itself.
@@ -48,7 +49,7 @@ impl Connection {
             ConnectedPoint::Listener { local_addr, .. } if relayed => local_addr,
             ConnectedPoint::Listener { send_back_addr, .. } => send_back_addr,
         });
-        let source = address::ip(&address).and_then(routes::source_for);
+        let source = address::ip(&address).and_then(system::source_for);
         let mut route = Route::new(address);
         route.relayed = relayed;
         Self {

@@ -1,11 +1,12 @@
 //! Who should be connected, and when to try each again.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use libp2p::core::transport::ListenerId;
 use libp2p::swarm::ConnectionId;
 use libp2p::{Multiaddr, PeerId};
+use web_time::Instant;
 
 use crate::lane::Lane;
 use crate::{Trouble, trouble};
@@ -16,6 +17,8 @@ const HEAD_START: Duration = Duration::from_millis(250);
 const PATIENCE: u32 = 8;
 const SHORTEST_PAUSE: Duration = Duration::from_millis(100);
 const LONGEST_PAUSE: Duration = Duration::from_secs(30);
+/// A guest can do little without its server, and somebody is looking at the page.
+const LONGEST_SERVER_PAUSE: Duration = Duration::from_secs(3);
 /// A QUIC dial sends some 6 kB to each address, so a few absent peers would fill a slow link.
 const LONGEST_QUIC_PAUSE: Duration = Duration::from_secs(120);
 
@@ -24,11 +27,14 @@ pub(crate) struct Wanted {
     pub(crate) addresses: Vec<Multiaddr>,
     /// Whether the daemon asked for it.
     pub(crate) is_asked: bool,
-    /// Whether mDNS sees it.
+    /// Whether mDNS sees it, or it has to do with the same page.
     pub(crate) is_nearby: bool,
-    /// The reservation through it, if it is a hub.
+    /// Whether it has served this guest's page.
+    pub(crate) is_server: bool,
+    /// The reservation through it, if it is a hub or a server.
     pub(crate) reservation: Option<ListenerId>,
     /// When the DHT was last asked for it.
+    #[cfg_attr(target_family = "wasm", expect(dead_code, reason = "a browser has no DHT"))]
     pub(crate) looked_up: Option<Instant>,
     /// The addresses of each dial under way.
     pub(crate) dials: HashMap<ConnectionId, (Lane, Vec<Multiaddr>)>,
@@ -114,6 +120,7 @@ impl Dialer {
                 addresses: Vec::new(),
                 is_asked: false,
                 is_nearby: false,
+                is_server: false,
                 reservation: None,
                 looked_up: None,
                 dials: HashMap::new(),
@@ -127,7 +134,8 @@ impl Dialer {
 
     /// Forgets a peer, unless some reason to want it is left.
     pub(crate) fn release(&mut self, peer: PeerId) {
-        if self.get(peer).is_some_and(|wanted| !wanted.is_asked && !wanted.is_nearby) {
+        let is_needless = |it: &Wanted| !(it.is_asked || it.is_nearby || it.is_server);
+        if self.get(peer).is_some_and(is_needless) {
             self.set_due(peer, None);
             self.wanted.remove(&peer);
         }
@@ -152,7 +160,8 @@ impl Dialer {
     pub(crate) fn retry(&mut self, peer: PeerId, now: Instant) {
         if let Some(wanted) = self.wanted.get(&peer).filter(|wanted| wanted.due.is_none()) {
             let pause = now.duration_since(wanted.since) / PATIENCE;
-            self.set_due(peer, Some(now + jitter(pause.clamp(SHORTEST_PAUSE, LONGEST_PAUSE))));
+            let longest = if wanted.is_server { LONGEST_SERVER_PAUSE } else { LONGEST_PAUSE };
+            self.set_due(peer, Some(now + jitter(pause.clamp(SHORTEST_PAUSE, longest))));
         }
     }
 

@@ -6,7 +6,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 use std::task::{Context, Poll};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use benben_protocol::{Topic, limits};
 use libp2p::core::Endpoint;
@@ -21,6 +21,7 @@ use libp2p::swarm::{
     THandlerOutEvent, ToSwarm,
 };
 use libp2p::{Multiaddr, PeerId};
+use web_time::Instant;
 
 use crate::{NetworkError, workarounds};
 

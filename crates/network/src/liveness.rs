@@ -1,7 +1,9 @@
 //! Telling a dead connection from a slow one.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
+
+use web_time::Instant;
 
 use crate::traffic::Traffic;
 

@@ -64,6 +64,9 @@ pub enum Command {
     RequestInBackground(RequestId, PlayerKey, Vec<u8>),
     /// Somebody now waits for a request that was made of this peer in the background.
     Hurry(RequestId, PlayerKey),
+    /// Tell peers that browsers can reach this daemon at a WebSocket address.
+    #[doc(hidden)]
+    AnnounceWebSocket(Multiaddr),
 }
 
 /// Something that the network has seen.

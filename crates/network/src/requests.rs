@@ -1,10 +1,11 @@
 //! The requests that are under way, and those that wait their turn.
 
 use std::collections::{HashMap, VecDeque};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use libp2p::request_response::{self, OutboundRequestId, ProtocolSupport};
 use libp2p::{PeerId, StreamProtocol};
+use web_time::Instant;
 
 use crate::{RequestId, codec};
 

@@ -1,6 +1,6 @@
 //! A token bucket.
 
-use std::time::Instant;
+use web_time::Instant;
 
 /// How many units may be spent.
 #[derive(Clone, Copy, Debug)]

@@ -56,6 +56,7 @@ impl Meters {
     }
 
     /// Files counts under another address: the name that was dialled, for the number that answered.
+    #[cfg(not(target_family = "wasm"))]
     pub(crate) fn file(&self, endpoint: &ConnectedPoint, traffic: &Arc<Traffic>) {
         self.lock().insert(endpoint.get_remote_address().clone(), Arc::downgrade(traffic));
     }

@@ -6,8 +6,7 @@ use std::io;
 use libp2p::TransportError;
 use libp2p::swarm::DialError;
 
-use crate::Trouble;
-use crate::resolver::Unresolved;
+use crate::{Trouble, system};
 
 /// What says most about a peer comes first.
 const BY_WEIGHT: [Trouble; 6] = [
@@ -43,7 +42,7 @@ fn known_cause(error: &(dyn Error + 'static)) -> Option<Trouble> {
         Some(error) if error.kind() == io::ErrorKind::ConnectionRefused => Some(Trouble::Refused),
         // The `source` of an I/O error passes over the error that it wraps.
         Some(error) => known_cause(error.get_ref()?),
-        None if error.is::<Unresolved>() => Some(Trouble::Unresolved),
+        None if system::is_unresolved(error) => Some(Trouble::Unresolved),
         None => known_cause(error.source()?),
     }
 }

@@ -3,32 +3,13 @@
 //! Each leans on how libp2p 0.57 works inside. Run the NAT lab when its version changes.
 
 use libp2p::Multiaddr;
-use libp2p::core::transport::ListenerId;
 use libp2p::swarm::behaviour::{ConnectionEstablished, ExternalAddrConfirmed};
-use libp2p::swarm::{
-    ExternalAddrExpired, FromSwarm, NetworkBehaviour, NewExternalAddrCandidate, NewListenAddr,
-};
+use libp2p::swarm::{ExternalAddrExpired, FromSwarm, NetworkBehaviour};
 
 /// Passes on a connection as its peer's first, the only one on which gossipsub names its topics.
 pub(crate) fn open_as_first(behaviour: &mut impl NetworkBehaviour, opened: ConnectionEstablished) {
     let first = ConnectionEstablished { other_established: 0, ..opened };
     behaviour.on_swarm_event(FromSwarm::ConnectionEstablished(first));
-}
-
-/// Tells a behaviour that has started late where the swarm listens.
-pub(crate) fn replay_listeners<'a>(
-    behaviour: &mut impl NetworkBehaviour,
-    listeners: impl Iterator<Item = &'a (ListenerId, Multiaddr)>,
-) {
-    for &(listener_id, ref addr) in listeners {
-        behaviour.on_swarm_event(FromSwarm::NewListenAddr(NewListenAddr { listener_id, addr }));
-    }
-}
-
-/// Gives one behaviour an address at which this daemon might be reached.
-pub(crate) fn suggest_address(behaviour: &mut impl NetworkBehaviour, addr: &Multiaddr) {
-    let candidate = NewExternalAddrCandidate { addr };
-    behaviour.on_swarm_event(FromSwarm::NewExternalAddrCandidate(candidate));
 }
 
 /// Has one behaviour take `after` for external addresses, in place of `before`.

@@ -1,13 +1,14 @@
 //! Carrying out commands.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use benben_protocol::PlayerKey;
 use libp2p::{Multiaddr, PeerId};
+use web_time::Instant;
 
 use super::Driver;
 use crate::requests::Priority;
-use crate::{Command, address};
+use crate::{Command, address, workarounds};
 
 /// How long a connection outlasts the need for it, so that a game's last entries get through.
 const LINGER: Duration = Duration::from_secs(120);
@@ -38,6 +39,10 @@ impl Driver {
             Command::Redial => self.dialer.restart_all(Instant::now()),
             Command::Ban(key, time) => self.with_peer(key, |driver, peer| driver.ban(peer, time)),
             Command::Unban(key) => self.with_peer(key, Self::unban),
+            Command::AnnounceWebSocket(own) => {
+                let identify = &mut self.swarm.behaviour_mut().identify;
+                workarounds::replace_external(identify, [].iter(), [own].iter());
+            }
         }
     }
 
@@ -65,6 +70,11 @@ impl Driver {
         self.remove_hub(peer);
         self.dialer.release(peer);
         self.swarm.behaviour_mut().limits.remove_peer_id(&peer);
+        self.part_from(peer);
+    }
+
+    /// Hangs up on a peer in a while, unless it is wanted by then.
+    pub(super) fn part_from(&mut self, peer: PeerId) {
         self.partings.insert(peer, Instant::now() + LINGER);
     }
 

@@ -1,10 +1,9 @@
 //! Reaching a wanted peer by the best lane that works.
 
-use std::time::Instant;
-
 use libp2p::swarm::dial_opts::{DialOpts, PeerCondition};
 use libp2p::swarm::{ConnectionId, DialError};
 use libp2p::{Multiaddr, PeerId};
+use web_time::Instant;
 
 use super::Driver;
 use crate::dialer::Wanted;
@@ -34,6 +33,7 @@ impl Driver {
             Some(Lane::Tcp | Lane::Quic) => self.reserve(peer),
             Some(Lane::Relay) => self.dialer.retry(peer, now),
             None => {
+                self.ask_server_for(peer);
                 let is_reported = self.report_unreachable(peer, now);
                 // A hub wants thousands that it cannot dial. A new way starts the effort afresh.
                 if !(is_reported && addresses.is_empty()) {
@@ -45,8 +45,14 @@ impl Driver {
 
     /// A peer's own addresses, and the way through each hub that is in use.
     fn ways_to(&self, peer: PeerId) -> Vec<Multiaddr> {
-        let known = self.dialer.get(peer).map(|wanted| wanted.addresses.iter().cloned());
-        let known = known.into_iter().flatten();
+        let known = self.dialer.get(peer).map_or(&[][..], |wanted| &wanted.addresses);
+        if self.guest.is_some() {
+            return self.guest_ways_to(peer, known);
+        }
+        // A guest of this daemon names the way through it.
+        let me = Some(*self.swarm.local_peer_id());
+        let is_usable = |way: &&_| !address::is_websocket(way) && address::hub_of(way) != me;
+        let known = known.iter().filter(is_usable).cloned();
         if self.hubs.contains(&peer) {
             known.filter(|way| !address::is_relayed(way)).collect()
         } else if self.is_hub() {
@@ -97,7 +103,7 @@ impl Driver {
     fn report_unreachable(&mut self, peer: PeerId, now: Instant) -> bool {
         let Some(wanted) = self.dialer.get(peer) else { return false };
         let verdict = wanted.verdict(now);
-        if wanted.failures.contains_key(&Lane::Relay) {
+        if wanted.failures.contains_key(&Lane::Relay) && self.guest.is_none() {
             self.look_up(peer, now);
         }
         if let Some(trouble) = verdict {
@@ -112,8 +118,12 @@ impl Driver {
         let reached = route.filter(|route| !route.relayed).map(|route| &route.address);
         let is_here = reached.is_some_and(address::is_loopback);
         addresses.retain(|way| address::is_dialable(way) && (is_here || !address::is_inward(way)));
+        // Tickets pass a hub's WebSocket on to browsers, and have room for few addresses.
+        let mut websockets =
+            Vec::from_iter(addresses.extract_if(.., |way| address::is_websocket(way)));
+        websockets.retain(|way| !address::is_relayed(way));
         address::sort(&mut addresses);
-        if self.hubs.contains(&peer) {
+        if self.hubs.contains(&peer) && self.guest.is_none() {
             // A hub keeps to the host that it was given, but may be reached there by another lane.
             let host = reached.and_then(|reached| reached.iter().next());
             let is_other_lane =
@@ -122,7 +132,7 @@ impl Driver {
             addresses = ways.filter_map(|way| way.replace(0, |_| host.clone())).collect();
         }
         let mut tidy = Vec::new();
-        if address::merge(&mut tidy, addresses)
+        if address::merge(&mut tidy, websockets.into_iter().take(1).chain(addresses))
             && let Some(news) = self.allowances.admit_news(peer, tidy, Instant::now())
         {
             self.report_addresses(peer, news);

@@ -1,11 +1,12 @@
 //! Gossip, requests and responses, in and out.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use benben_protocol::PlayerKey;
 use benben_protocol::table::Relay;
 use libp2p::PeerId;
 use libp2p::request_response::{self, Message, OutboundFailure};
+use web_time::Instant;
 
 use super::Driver;
 use crate::allowance::Place;

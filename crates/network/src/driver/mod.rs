@@ -2,16 +2,19 @@
 
 mod commands;
 mod dialling;
+mod guest;
 mod hubs;
 mod messages;
 mod neighbours;
 mod peers;
-mod reach;
+#[cfg_attr(target_family = "wasm", path = "browser.rs")]
+#[cfg_attr(not(target_family = "wasm"), path = "native/mod.rs")]
+mod platform;
 
 use std::collections::{BTreeSet, HashMap};
 use std::panic::AssertUnwindSafe;
 use std::pin::pin;
-use std::time::{Duration, Instant, SystemTime};
+use std::time::Duration;
 
 use benben_protocol::{Identity, PlayerKey};
 use futures::future::join;
@@ -20,19 +23,24 @@ use libp2p::core::transport::ListenerId;
 use libp2p::identity::Keypair;
 use libp2p::swarm::{StreamUpgradeError, SwarmEvent};
 use libp2p::{Multiaddr, PeerId, Swarm, identify, ping};
-use tokio::sync::mpsc;
-use tokio::task::JoinHandle;
-use tokio::time::{sleep_until, timeout};
+#[cfg(not(target_family = "wasm"))]
+pub use platform::start;
+pub use platform::start_guest;
+use tokio::sync::{mpsc, oneshot};
+use web_time::{Instant, SystemTime};
 
+use self::guest::Guest;
+use self::platform::Platform;
 use crate::allowance::Allowances;
-use crate::behaviour::{self, Behaviour, BehaviourEvent};
+use crate::behaviour::{Behaviour, BehaviourEvent};
 use crate::connections::{Connection, Connections};
 use crate::dialer::Dialer;
 use crate::liveness::Liveness;
 use crate::requests::Requests;
+use crate::system::{sleep, spawn};
+use crate::time::timeout;
 use crate::traffic::Meters;
-use crate::upnp::PortMapper;
-use crate::{Command, Config, Event, NetworkError, Reach, address, listen};
+use crate::{Command, Config, Event, NetworkError, Reach, address};
 
 /// How often silent connections and bans are looked at.
 const TICK: Duration = Duration::from_secs(1);
@@ -42,7 +50,9 @@ const GOODBYE_WAIT: Duration = Duration::from_millis(500);
 #[derive(Debug)]
 pub struct Network {
     commands: mpsc::UnboundedSender<Command>,
-    task: JoinHandle<()>,
+    ended: oneshot::Receiver<()>,
+    #[cfg(not(target_family = "wasm"))]
+    inlet: crate::Inlet,
 }
 
 impl Network {
@@ -55,13 +65,12 @@ impl Network {
     /// Ends the task, and returns once the peers have been told.
     pub async fn stop(self) {
         drop(self.commands);
-        let _ = self.task.await;
+        let _ = self.ended.await;
     }
 }
 
 struct Driver {
     swarm: Swarm<Behaviour>,
-    keys: Keypair,
     config: Config,
     sink: Box<dyn Fn(Event) + Send>,
     connections: Connections,
@@ -78,57 +87,65 @@ struct Driver {
     /// The addresses of the sockets and of the reservations.
     listeners: Vec<(ListenerId, Multiaddr)>,
     reach: Reach,
-    port_mapper: PortMapper,
-    /// The addresses that the swarm has been given from `port_mapper`.
-    mapped: Vec<Multiaddr>,
+    /// Set if this is no daemon, but a guest of one.
+    guest: Option<Guest>,
+    platform: Platform,
 }
 
-/// Starts listening, and spawns the network task on the current runtime.
-pub async fn start(
-    identity: &Identity,
-    config: &Config,
-    sink: impl Fn(Event) + Send + 'static,
-) -> Result<(Network, Reach), NetworkError> {
-    let keys =
-        Keypair::ed25519_from_bytes(*identity.secret_bytes()).map_err(NetworkError::setup)?;
-    let meters = Meters::default();
-    let mut swarm = behaviour::swarm(&keys, config, &meters)?;
-    let sockets = listen::listen(&mut swarm, config)?;
-    config.announce.iter().for_each(|address| swarm.add_external_address(address.clone()));
-    let mut driver = Driver {
-        swarm,
-        keys,
-        config: config.clone(),
-        sink: Box::new(sink),
-        connections: Connections::default(),
-        dialer: Dialer::default(),
-        hubs: BTreeSet::new(),
-        requests: Requests::default(),
-        allowances: Allowances::new(),
-        meters,
-        bans: HashMap::new(),
-        partings: HashMap::new(),
-        listeners: Vec::new(),
-        reach: Reach::default(),
-        port_mapper: PortMapper::start(),
-        mapped: Vec::new(),
-    };
-    driver.await_addresses(sockets).await;
-    driver.start_mdns();
-    let (commands, receiver) = mpsc::unbounded_channel();
-    let reach = driver.reach.clone();
-    let task = tokio::spawn(async move {
-        if AssertUnwindSafe(driver.run(receiver)).catch_unwind().await.is_err() {
-            (driver.sink)(Event::Crashed);
-        }
-    });
-    Ok((Network { commands, task }, reach))
+fn keys_of(identity: &Identity) -> Result<Keypair, NetworkError> {
+    Keypair::ed25519_from_bytes(*identity.secret_bytes()).map_err(NetworkError::setup)
 }
 
 impl Driver {
+    fn new(
+        swarm: Swarm<Behaviour>,
+        config: &Config,
+        meters: Meters,
+        platform: Platform,
+        sink: impl Fn(Event) + Send + 'static,
+    ) -> Self {
+        Self {
+            swarm,
+            config: config.clone(),
+            sink: Box::new(sink),
+            connections: Connections::default(),
+            dialer: Dialer::default(),
+            hubs: BTreeSet::new(),
+            requests: Requests::default(),
+            allowances: Allowances::new(),
+            meters,
+            bans: HashMap::new(),
+            partings: HashMap::new(),
+            listeners: Vec::new(),
+            reach: Reach::default(),
+            guest: None,
+            platform,
+        }
+    }
+
+    fn spawn(mut self) -> Network {
+        let (commands, receiver) = mpsc::unbounded_channel();
+        let (end, ended) = oneshot::channel();
+        let network = Network {
+            commands,
+            ended,
+            #[cfg(not(target_family = "wasm"))]
+            inlet: self.platform.inlet(),
+        };
+        spawn(async move {
+            if AssertUnwindSafe(self.run(receiver)).catch_unwind().await.is_err() {
+                (self.sink)(Event::Crashed);
+            }
+            // Whoever waits for the end may want the ports.
+            drop(self);
+            let _ = end.send(());
+        });
+        network
+    }
+
     async fn run(&mut self, mut commands: mpsc::UnboundedReceiver<Command>) {
         let (mut tick, mut last_tick) = (Instant::now() + TICK, SystemTime::now());
-        let mut alarm = pin!(sleep_until(tick.into()));
+        let (mut alarm, mut set_for) = (pin!(sleep(TICK)), None);
         loop {
             let now = Instant::now();
             if tick <= now {
@@ -139,9 +156,9 @@ impl Driver {
             while let Some(peer) = self.dialer.pop_due(now) {
                 self.reach_out(peer, now);
             }
-            let due = self.dialer.next_due().map_or(tick, |due| due.min(tick)).into();
-            if alarm.deadline() != due {
-                alarm.as_mut().reset(due);
+            let due = self.dialer.next_due().map_or(tick, |due| due.min(tick));
+            if set_for.replace(due) != Some(due) {
+                alarm.set(sleep(due.saturating_duration_since(now)));
             }
             tokio::select! {
                 biased;
@@ -150,11 +167,11 @@ impl Driver {
                     None => break,
                 },
                 event = self.swarm.select_next_some() => self.handle_event(event),
-                () = self.port_mapper.changed() => self.review_mapped(),
-                () = &mut alarm => {}
+                () = self.platform.changed() => self.platform_changed(),
+                () = &mut alarm => set_for = None,
             }
         }
-        let goodbyes = join(say_goodbye(&mut self.swarm), self.port_mapper.stop());
+        let goodbyes = join(say_goodbye(&mut self.swarm), self.platform.stop());
         let _ = timeout(GOODBYE_WAIT, goodbyes).await;
     }
 
@@ -225,12 +242,8 @@ impl Driver {
                     connection.liveness.handle_pong(round_trip, Instant::now());
                 }
             }
-            BehaviourEvent::Kad(event) => self.handle_dht(event),
-            BehaviourEvent::MdnsV4(event) | BehaviourEvent::MdnsV6(event) => {
-                self.handle_mdns(event)
-            }
-            BehaviourEvent::Dcutr(event) => tracing::debug!(?event, "hole punch"),
-            _ => {}
+            BehaviourEvent::Introductions(event) => self.handle_introduction(event),
+            event => self.handle_on_platform(event),
         }
     }
 

@@ -1,88 +1,70 @@
-//! Finding other daemons on the local network by mDNS.
+//! Neighbours: the daemons that mDNS finds, and the peers that have to do with one page.
 
-use std::time::{Duration, Instant};
-
-use libp2p::{Multiaddr, PeerId, mdns};
+use libp2p::PeerId;
+use libp2p::request_response::{self, Message, OutboundFailure};
+use web_time::Instant;
 
 use super::Driver;
-use crate::{Event, address, workarounds};
+use crate::introductions::{ANSWER, Note};
+use crate::throttle::Pace;
+use crate::{Event, address};
 
 /// The most neighbours that are dialled for having announced themselves.
 const MAX_NEIGHBOURS: usize = 256;
-const MDNS_TTL: Duration = Duration::from_secs(60);
-const MDNS_INTERVAL: Duration = Duration::from_secs(15);
+/// What a peer is charged for a note, as if in bytes, over its length.
+const NOTE_COST: usize = 16 * 1024;
 
 impl Driver {
-    /// Its first query makes every daemon answer, this one too, so it must know its addresses.
-    pub(super) fn start_mdns(&mut self) {
-        if self.config.discovery {
-            self.swarm.behaviour_mut().mdns_v4 = self.new_mdns(false).into();
-            self.review_mdns();
-        }
-    }
-
-    /// Adds mDNS over IPv6 once there is an address that a neighbour could dial.
-    pub(super) fn review_mdns(&mut self) {
-        let mut hosts = self.reach.listening.iter().filter_map(address::ip);
-        let has_ipv6 = hosts.any(|ip| ip.is_ipv6() && !ip.is_loopback());
-        let behaviour = self.swarm.behaviour();
-        if has_ipv6 && behaviour.mdns_v4.is_enabled() && !behaviour.mdns_v6.is_enabled() {
-            self.swarm.behaviour_mut().mdns_v6 = self.new_mdns(true).into();
-        }
-    }
-
-    fn new_mdns(&self, enable_ipv6: bool) -> Option<mdns::tokio::Behaviour> {
-        let config = mdns::Config { ttl: MDNS_TTL, query_interval: MDNS_INTERVAL, enable_ipv6 };
-        let mut mdns = mdns::tokio::Behaviour::new(config, *self.swarm.local_peer_id())
-            .inspect_err(|error| tracing::warn!(%error, "cannot look for neighbours"))
-            .ok()?;
-        let sockets = self.listeners.iter().filter(|(_, own)| !address::is_relayed(own));
-        workarounds::replay_listeners(&mut mdns, sockets);
-        Some(mdns)
-    }
-
-    pub(super) fn handle_mdns(&mut self, event: mdns::Event) {
-        match event {
-            mdns::Event::Discovered(found) => {
-                for (peer, way) in found {
-                    if address::is_dialable(&way) && !address::is_relayed(&way) {
-                        self.meet_neighbour(peer, way);
-                    }
-                }
-            }
-            // Addresses expire one by one, and a neighbour may have moved to another.
-            mdns::Event::Expired(gone) => {
-                for (peer, _) in gone {
-                    if !self.is_announced(peer) {
-                        self.forget_neighbour(peer);
-                    }
-                }
-            }
-        }
-    }
-
-    fn is_announced(&self, peer: PeerId) -> bool {
-        let behaviour = self.swarm.behaviour();
-        let both = [behaviour.mdns_v4.as_ref(), behaviour.mdns_v6.as_ref()].into_iter().flatten();
-        both.flat_map(|mdns| mdns.discovered_nodes()).any(|seen| *seen == peer)
-    }
-
-    fn meet_neighbour(&mut self, peer: PeerId, way: Multiaddr) {
+    pub(super) fn meet_neighbour(&mut self, peer: PeerId) {
         if self.dialer.get(peer).is_none_or(|wanted| !wanted.is_nearby) {
             let neighbours = self.dialer.all().filter(|(_, wanted)| wanted.is_nearby).count();
-            if neighbours >= MAX_NEIGHBOURS || address::key_of(peer).is_none() {
-                return;
+            if neighbours < MAX_NEIGHBOURS && address::key_of(peer).is_some() {
+                self.dialer.want(peer, Instant::now()).is_nearby = true;
+                self.tell(peer, |key| Event::Nearby(key, true));
             }
-            self.dialer.want(peer, Instant::now()).is_nearby = true;
-            self.tell(peer, |key| Event::Nearby(key, true));
         }
-        self.learn(peer, vec![way]);
     }
 
     pub(super) fn forget_neighbour(&mut self, peer: PeerId) {
         if self.dialer.get_mut(peer).is_some_and(|wanted| std::mem::take(&mut wanted.is_nearby)) {
             self.dialer.release(peer);
             self.tell(peer, |key| Event::Nearby(key, false));
+        }
+    }
+
+    pub(super) fn send_note(&mut self, peer: PeerId, note: &Note) {
+        // libp2p would dial anyone else.
+        if self.connections.best(peer).is_some() {
+            self.swarm.behaviour_mut().introductions.send_request(&peer, note.to_string().into());
+        }
+    }
+
+    pub(super) fn handle_introduction(&mut self, event: request_response::Event<Vec<u8>, Vec<u8>>) {
+        use request_response::Event::{Message as Received, OutboundFailure as Failed};
+        match event {
+            Received { peer, message: Message::Request { request, channel, .. }, .. } => {
+                let _ =
+                    self.swarm.behaviour_mut().introductions.send_response(channel, ANSWER.into());
+                if self.charge(peer, NOTE_COST + request.len()) != Pace::Fair {
+                    return;
+                }
+                match Note::read(&request) {
+                    Some(Note::Roster { serial, guests }) => {
+                        self.take_roster(peer, serial, &guests)
+                    }
+                    Some(note) => self.serve_note(peer, note),
+                    None => {}
+                }
+            }
+            // A guest that has come back can have a dead connection beside the new one.
+            Failed {
+                peer,
+                error: OutboundFailure::ConnectionClosed | OutboundFailure::Timeout,
+                ..
+            } => {
+                self.send_roster(peer);
+            }
+            _ => {}
         }
     }
 }

@@ -1,15 +1,16 @@
 //! The life of a connection: opened, identified, and closed by either end.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use libp2p::swarm::ConnectionId;
-use libp2p::{PeerId, identify, relay};
+use libp2p::{PeerId, identify};
+use web_time::Instant;
 
 use super::Driver;
-use crate::behaviour::FAMILY;
+use crate::behaviour::{DHT_PROTOCOL, FAMILY};
 use crate::connections::Connection;
 use crate::liveness::SILENCE;
-use crate::{Event, Trouble, address, dialer};
+use crate::{Event, Route, Trouble, address, dialer};
 
 /// The least time between connections, lest two copies of a home oust each other flat out.
 const REOPEN: Duration = Duration::from_millis(500);
@@ -32,6 +33,10 @@ impl Driver {
             self.swarm.close_connection(id);
             return;
         }
+        let Route { address: far_end, relayed, .. } = &connection.route;
+        if !connection.is_outbound && !relayed && address::is_websocket(far_end) {
+            self.guest_arrived(peer);
+        }
         self.connections.add(peer, connection);
         if self.connections.best(peer).is_some_and(|best| best.id == id) {
             self.report_route(peer);
@@ -44,7 +49,7 @@ impl Driver {
             return self.close_foreign(peer, id);
         }
         self.charge(peer, IDENTIFY_COST);
-        let is_hub = info.protocols.contains(&relay::HOP_PROTOCOL_NAME);
+        let is_hub = info.protocols.contains(&DHT_PROTOCOL);
         let has_priority = *self.swarm.local_peer_id() < peer;
         // Not before now: until it is identified, a new connection may still fail at the far end.
         let run = info.agent_version;
@@ -53,7 +58,7 @@ impl Driver {
                 self.swarm.behaviour_mut().gossip.tell_all(id);
             }
             if review.has_restarted {
-                self.report_gone(peer);
+                self.report_run_ended(peer);
             }
             let is_reported =
                 self.connections.best(peer).is_some_and(|best| review.needless.contains(&best.id));
@@ -66,6 +71,13 @@ impl Driver {
                 self.tell(peer, |key| Event::IsHub(key, is_hub));
                 self.hub_identified(&info.observed_addr);
             }
+            // It may be the way to peers that were out of reach.
+            if self.hubs.contains(&peer) || self.server() == Some(peer) {
+                self.dialer.restart_all(Instant::now());
+            }
+        }
+        if self.server() == Some(peer) {
+            self.server_identified(peer, &info.listen_addrs);
         }
         self.found(peer, info.listen_addrs);
     }
@@ -165,6 +177,15 @@ impl Driver {
     }
 
     fn report_gone(&mut self, peer: PeerId) {
+        self.report_run_ended(peer);
+        self.guest_left(peer);
+    }
+
+    /// Ends what depended on a run of the peer's daemon.
+    fn report_run_ended(&mut self, peer: PeerId) {
+        if self.server() == Some(peer) {
+            self.server_gone();
+        }
         self.tell(peer, Event::Disconnected);
         for id in self.requests.abandon(peer) {
             (self.sink)(Event::Response(id, None));

@@ -3,6 +3,7 @@
 #![cfg(test)]
 
 mod gossip;
+mod guests;
 mod hubs;
 mod listening;
 mod node;

@@ -6,10 +6,11 @@ use std::time::{Duration, Instant};
 
 use benben_network::{
     Command, Config, Event, GossipId, Multiaddr, Network, NetworkError, RelayLimits, RequestId,
-    Route, Trouble, start,
+    Route, Server, Trouble, start, start_guest,
 };
 use benben_protocol::table::Relay;
 use benben_protocol::{Identity, PlayerKey, Topic};
+use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
 use tracing_subscriber::EnvFilter;
 
@@ -54,6 +55,30 @@ impl Node {
             runtime.block_on(start(&identity, &config, move |event| drop(sender.send(event))))?;
         let (key, addresses, unread) = (identity.key(), reach.listening, RefCell::default());
         Ok(Self { key, addresses, seed, config, events, unread, runtime, network })
+    }
+
+    pub(crate) fn guest(seed: u8, server: &Server) -> Self {
+        let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
+        let (identity, (sender, events)) = (Identity::from_secret(&[seed; 32]), channel());
+        let sink = move |event| drop(sender.send(event));
+        let network =
+            runtime.block_on(async { start_guest(&identity, Some(server.clone()), sink) });
+        let (key, config, unread) = (identity.key(), Config::default(), RefCell::default());
+        let (addresses, network) = (Vec::new(), network.unwrap());
+        Self { key, addresses, seed, config, events, unread, runtime, network }
+    }
+
+    /// Takes guests at a port, as bare TCP with no web server.
+    pub(crate) fn serve_guests(&self, port: u16) -> Server {
+        let listener = self.runtime.block_on(TcpListener::bind(("127.0.0.1", port))).unwrap();
+        let address = format!("/ip4/127.0.0.1/tcp/{}", listener.local_addr().unwrap().port());
+        let inlet = self.network.inlet();
+        self.runtime.spawn(async move {
+            while let Ok((stream, from)) = listener.accept().await {
+                inlet.admit(libp2p::tcp::tokio::TcpStream(stream), from);
+            }
+        });
+        Server { key: self.key, address: address.parse().unwrap() }
     }
 
     /// Ends the node without a word to its peers, and starts it again on the same ports.

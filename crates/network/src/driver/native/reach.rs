@@ -8,8 +8,9 @@ use futures::StreamExt;
 use libp2p::Multiaddr;
 use tokio::time::timeout;
 
-use super::Driver;
-use crate::{Event, address, routes, workarounds};
+use crate::driver::Driver;
+use crate::system::routes;
+use crate::{Event, address, workarounds};
 
 /// The longest wait for a first address. With no interface, none ever comes.
 const FIRST_WAIT: Duration = Duration::from_millis(500);
@@ -37,7 +38,10 @@ impl Driver {
         self.review_reach();
     }
 
-    pub(super) fn review_reach(&mut self) {
+    pub(in crate::driver) fn review_reach(&mut self) {
+        if self.guest.is_some() {
+            return self.review_guest_reach();
+        }
         let own = self.listeners.iter().map(|(_, own)| own.clone());
         let mut listening: Vec<_> =
             own.filter(|own| address::is_dialable(own) && !address::is_relayed(own)).collect();
@@ -71,14 +75,6 @@ impl Driver {
         external
     }
 
-    fn relayed(&self) -> Vec<Multiaddr> {
-        let is_reserved = |hub: &_| {
-            let reservation = self.dialer.get(*hub).and_then(|wanted| wanted.reservation);
-            self.listeners.iter().any(|(id, _)| Some(*id) == reservation)
-        };
-        self.hubs.iter().copied().filter(is_reserved).filter_map(|hub| self.circuit(hub)).collect()
-    }
-
     /// The interfaces have changed from those that were there `before`.
     fn moved(&mut self, before: &[Multiaddr]) {
         let (behaviour, after) = (self.swarm.behaviour_mut(), &self.reach.listening);
@@ -89,7 +85,7 @@ impl Driver {
             new.clone().take(TOLD),
         );
         // A relay refuses everyone unless it has an address to give out.
-        workarounds::replace_external(&mut behaviour.relay, old.take(1), new.take(1));
+        workarounds::replace_external(&mut behaviour.system.relay, old.take(1), new.take(1));
         for &lost in hosts(before).difference(&hosts(after)) {
             self.lose(lost);
         }
@@ -110,25 +106,27 @@ impl Driver {
         }
     }
 
-    pub(super) fn refresh_ports(&self) {
+    pub(in crate::driver) fn refresh_ports(&self) {
         if self.config.discovery {
-            self.port_mapper.refresh(&self.reach.listening);
+            self.platform.port_mapper.refresh(&self.reach.listening);
         }
     }
 
     /// The router has opened other ports, or none.
-    pub(super) fn review_mapped(&mut self) {
-        let before = std::mem::replace(&mut self.mapped, self.port_mapper.mapped());
+    pub(in crate::driver) fn platform_changed(&mut self) {
+        let before =
+            std::mem::replace(&mut self.platform.mapped, self.platform.port_mapper.mapped());
         for own in before.iter().filter(|own| !self.config.announce.contains(own)) {
             self.swarm.remove_external_address(own);
         }
-        self.mapped.iter().for_each(|own| self.swarm.add_external_address(own.clone()));
+        self.platform.mapped.iter().for_each(|own| self.swarm.add_external_address(own.clone()));
         self.review_reach();
     }
 
     /// Forgets addresses that hubs have seen outside a NAT, which libp2p would keep for ever.
     pub(super) fn drop_external(&mut self, is_stale: impl Fn(IpAddr) -> bool) {
-        let is_given = |own| self.config.announce.contains(own) || self.mapped.contains(own);
+        let is_given =
+            |own| self.config.announce.contains(own) || self.platform.mapped.contains(own);
         let all = self.swarm.external_addresses();
         let learnt = all.filter(|own| !address::is_relayed(own) && !is_given(*own));
         let stale = learnt.filter(|own| address::ip(own).is_some_and(&is_stale)).cloned();

@@ -8,27 +8,10 @@ use libp2p::{Multiaddr, Swarm, TransportError};
 use socket2::{Domain, Socket, Type};
 
 use crate::behaviour::Behaviour;
-use crate::{Config, address};
+use crate::{Config, NetworkError, address};
 
 const DEFAULTS: [&str; 4] =
     ["/ip4/0.0.0.0/udp/0/quic-v1", "/ip4/0.0.0.0/tcp/0", "/ip6/::/udp/0/quic-v1", "/ip6/::/tcp/0"];
-
-/// Why the network cannot start.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "the messages say what each is")]
-pub enum NetworkError {
-    #[error("cannot listen on {address}: {cause}; choose another with --listen, or port 0 for any")]
-    Listen { address: Multiaddr, cause: String },
-    #[error("cannot start the network: {0}")]
-    Setup(String),
-}
-
-impl NetworkError {
-    pub(crate) fn setup(cause: impl ToString) -> Self {
-        Self::Setup(cause.to_string())
-    }
-}
 
 /// Listens as configured, and says on how many sockets. A default that fails is skipped, since a
 /// computer may lack IPv6.

@@ -3,12 +3,11 @@
 use std::convert::Infallible;
 use std::task::{Context, Poll};
 
+use benben_protocol::address::has_one_host;
 use libp2p::core::Endpoint;
 use libp2p::core::transport::PortUse;
 use libp2p::swarm::{ConnectionDenied, ConnectionId, FromSwarm, NetworkBehaviour, ToSwarm, dummy};
 use libp2p::{Multiaddr, PeerId};
-
-use crate::address;
 
 /// Refuses the dials by which libp2p could be led to a private address. Where none is named,
 /// Kademlia fills in what another hub has told it. AutoNAT checks only the first of two hosts.
@@ -26,7 +25,7 @@ impl NetworkBehaviour for Gate {
         addresses: &[Multiaddr],
         _: Endpoint,
     ) -> Result<Vec<Multiaddr>, ConnectionDenied> {
-        if addresses.is_empty() || !addresses.iter().all(address::has_one_host) {
+        if addresses.is_empty() || !addresses.iter().all(has_one_host) {
             return Err(ConnectionDenied::new("a hub dials only addresses that it has checked"));
         }
         Ok(Vec::new())

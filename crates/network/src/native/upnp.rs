@@ -19,7 +19,8 @@ use tokio::sync::watch;
 use tokio::task::JoinSet;
 use tokio::time::{sleep, timeout};
 
-use crate::{address, routes};
+use super::routes;
+use crate::address;
 
 /// A router does not say when it restarts or gets a new address, so it is asked this often.
 const REFRESH: Duration = Duration::from_secs(60);

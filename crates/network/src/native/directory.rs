@@ -6,7 +6,9 @@ use libp2p::core::{PeerRecord, SignedEnvelope};
 use libp2p::identity::Keypair;
 use libp2p::kad::store::{MemoryStore, MemoryStoreConfig, RecordStore};
 use libp2p::kad::{self, Record, RecordKey};
-use libp2p::{Multiaddr, PeerId, StreamProtocol};
+use libp2p::{Multiaddr, PeerId};
+
+use crate::behaviour::DHT_PROTOCOL;
 
 const MAX_RECORDS: usize = 16_384;
 const MAX_RECORD_BYTES: usize = 4096;
@@ -14,7 +16,7 @@ const QUERY_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Only hubs are in routing tables, so no query ever dials a player.
 pub(crate) fn behaviour(me: PeerId, is_hub: bool) -> kad::Behaviour<MemoryStore> {
-    let mut config = kad::Config::new(StreamProtocol::new("/benben/kad/1"));
+    let mut config = kad::Config::new(DHT_PROTOCOL);
     config
         .set_kbucket_inserts(kad::BucketInserts::Manual)
         .set_record_filtering(kad::StoreInserts::FilterBoth)
