@@ -192,6 +192,7 @@ impl Game {
         (!self.meta.archived && !has_moved_on).then_some(action)
     }
 
+    /// The game that is played instead of this one, which a rematch is not.
     pub(crate) fn successor(&self) -> Option<GameId> {
         self.meta.replaced_by.or_else(|| sequels::resumed_as(self.ledger()))
     }
@@ -402,7 +403,7 @@ impl Game {
         let mut view = GameView::at(&self.table, now);
         view.my_action = self.action();
         view.waiting_on_me = view.my_action.is_some();
-        view.successor = self.successor();
+        view.successor = self.successor().or(self.meta.rematch);
         view.stale = self.is_stale();
         view.mailbox.clone_from(&self.mail.view);
         if let Some(mailbox) = &mut view.mailbox {

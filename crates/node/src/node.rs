@@ -327,7 +327,7 @@ impl<A: Archive> Node<A> {
             self.update_contacts(id);
             self.update_listing(id);
             self.admit_those_who_knocked(id);
-            self.settle_predecessor(id);
+            self.update_predecessor(id);
         }
         for effect in effects {
             match effect {

@@ -63,6 +63,9 @@ pub(crate) struct GameMeta {
     /// The game that took this one's place before it began.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) replaced_by: Option<GameId>,
+    /// The latest rematch of this game that this computer has offered or joined.
+    #[serde(skip_serializing_if = "is_default")]
+    pub(crate) rematch: Option<GameId>,
     /// Whether the player asked for a seat here, and not to watch.
     #[serde(skip_serializing_if = "is_default")]
     pub(crate) wants_seat: bool,

@@ -47,6 +47,11 @@ pub(crate) fn is_resumption(offer: &Offer) -> bool {
     offer.opening.as_ref().is_some_and(|opening| opening.continues.is_some())
 }
 
+/// The game that this one follows, unless it resumes it.
+pub(crate) fn rematch_of(game: &Game) -> Option<GameId> {
+    if is_resumption(game.ledger().offer()) { None } else { game.meta().follows }
+}
+
 /// The same game, with the seats moved on by one.
 pub(crate) fn rematch(old: &Game, host: Host) -> Result<Draft, Failure> {
     let ledger = old.ledger();

@@ -52,6 +52,8 @@ pub(crate) enum Condition {
     Fetched(GameId),
     CaughtUp(GameId),
     HeardFromHost(GameId),
+    /// Nobody here is on their way from an open game to one that replaces it.
+    MovedOver,
     /// A game is no longer open.
     Begun(GameId),
     HubsDialled,
@@ -99,6 +101,14 @@ pub(crate) enum Step {
 }
 
 impl Step {
+    fn is_moving_over(&self) -> bool {
+        match self {
+            Self::CatchUp(.., joining) | Self::AwaitHost(_, joining) => joining.is_unasked,
+            Self::Act(.., then) | Self::AwaitLeaving(_, then) => then.is_moving_over(),
+            _ => false,
+        }
+    }
+
     /// Whether it is done only for a client that waits. Other steps finish what has been begun.
     fn is_for_client(&self) -> bool {
         matches!(
@@ -120,8 +130,8 @@ pub(crate) struct Joining {
     pub(crate) guests: Vec<String>,
     /// Whether it only moves the players of an open game to one with the same terms.
     pub(crate) is_unasked: bool,
-    /// Whether `rematch` asked for it, whose reply is the game's tickets.
-    pub(crate) is_rematch: bool,
+    /// The game whose `rematch` asked for it. The reply is then the new game's tickets.
+    pub(crate) rematch_of: Option<GameId>,
 }
 
 impl From<call::Join> for Joining {
@@ -231,6 +241,11 @@ impl Waiting {
             Step::CatchUp(id, ..) | Step::Act(id, Act::Join(_), _) => id == game,
             _ => false,
         })
+    }
+
+    /// Whether the players of an open game are on their way to one that replaces it.
+    pub(crate) fn is_moving_over(&self) -> bool {
+        self.waiters.values().any(|waiter| waiter.then.is_moving_over())
     }
 
     /// Gives back a call that was only for that client.

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use benben_model::call;
 use benben_protocol::entry::{Body, Verified};
 use benben_protocol::record::{self, Chat, Signatures};
+use benben_protocol::table::Table;
 use benben_protocol::{Clock, EntryId, Grade, Ledger, Millis, Verdict};
 
 use crate::audit::Sealed;
@@ -25,6 +27,21 @@ impl World {
 
     /// Waits until the honest daemons agree and hold all that any of them has signed.
     pub(crate) fn demand_agreement(&mut self) -> Result<(), Violation> {
+        self.await_agreement()?;
+        if self.check_agreement().is_err() && self.release_for_watchers() {
+            self.await_agreement()?;
+        }
+        self.check_agreement()?;
+        for (_, ledger) in self.honest_ledgers() {
+            self.check_moves_stand(ledger)?;
+            let mut sealed =
+                self.audit.sealed.iter().filter(|sealed| sealed.start == ledger.start());
+            sealed.try_for_each(|sealed| check_result_stands(sealed, ledger))?;
+        }
+        self.check_votes()
+    }
+
+    fn await_agreement(&mut self) -> Result<(), Violation> {
         for wait in WAITS {
             self.wait(Millis(wait));
             self.check()?;
@@ -35,14 +52,17 @@ impl World {
                 break;
             }
         }
-        self.check_agreement()?;
-        for (_, ledger) in self.honest_ledgers() {
-            self.check_moves_stand(ledger)?;
-            let mut sealed =
-                self.audit.sealed.iter().filter(|sealed| sealed.start == ledger.start());
-            sealed.try_for_each(|sealed| check_result_stands(sealed, ledger))?;
-        }
-        self.check_votes()
+        Ok(())
+    }
+
+    /// A watcher's answer releases no withheld move. So a player whose game has no other member
+    /// left runs `trust`, as the manual says. It is false if there is no such player.
+    fn release_for_watchers(&mut self) -> bool {
+        let is_cheat = |key| self.find(key).is_some_and(|who| !self.computers[who].is_honest);
+        let is_alone =
+            |table: &Table| table.is_withholding() && table.members().into_iter().all(is_cheat);
+        let alone = (0..self.computers.len()).find(|&who| self.table(who).is_some_and(is_alone));
+        alone.is_some_and(|who| self.call(who, call::Trust { id: self.id() }).is_ok())
     }
 
     /// Those who knew of each other only through a cheat, whose daemon has stopped, meet otherwise.

@@ -52,6 +52,7 @@ impl<A: Archive> Node<A> {
             Condition::HeardFromHost(id) => {
                 of_game(id, &|game| has_heard_from_host(game) && self.hubs_are_in_step(game))
             }
+            Condition::MovedOver => !self.waiting.is_moving_over(),
             Condition::Begun(id) => of_game(id, &|game| game.status() != Status::Open),
             Condition::HubsDialled => {
                 !self.peers.own_hubs().into_iter().any(|hub| self.peers.is_being_dialled(hub))

@@ -124,7 +124,8 @@ impl<A: Archive> Node<A> {
     pub(super) fn ask_for_seats(&mut self, id: GameId, joining: Joining) -> Outcome {
         let now = self.now;
         let challenge = self.challenges.open(&self.contacts).find(|it| it.id == id).cloned();
-        let follows = challenge.as_ref().and_then(|listing| listing.follows);
+        // The challenge may have been withdrawn during the fetch.
+        let follows = challenge.as_ref().and_then(|listing| listing.follows).or(joining.rematch_of);
         let game = self.open(id)?;
         if game.is_left_out() {
             game.set_archived(false, now);
@@ -136,7 +137,9 @@ impl<A: Archive> Node<A> {
             game.meta_mut().follows = follows;
         }
         // Its host has given way to another's rematch meanwhile.
-        if let (Some(old), true, Status::Cancelled) = (follows, joining.is_rematch, game.status()) {
+        if let Some(old) = joining.rematch_of
+            && game.status() == Status::Cancelled
+        {
             self.challenges.forget(id, &mut self.out);
             return self.settle_rematch(old);
         }
@@ -170,17 +173,31 @@ impl<A: Archive> Node<A> {
         Ok(Next::Wait(Condition::HeardFromHost(id), HOST_TIMEOUT, Step::ConfirmJoin(id, joining)))
     }
 
-    pub(super) fn confirm_join(&mut self, id: GameId, joining: &Joining) -> Outcome {
-        let wish = self.parse_seat(id, joining.seat.as_deref())?;
-        let game = self.open(id)?;
-        if game.ledger().status() == Status::Cancelled {
-            Err(Refused::Cancelled.into())
-        } else if game.is_left_out() {
-            Err(wish.map_or(Refused::Full, Refused::SeatTaken).into())
-        } else if joining.is_rematch {
+    pub(super) fn confirm_join(&mut self, id: GameId, joining: Joining) -> Outcome {
+        if self.open(id)?.status() == Status::Cancelled {
+            self.follow_lost_seat(id, joining)
+        } else if joining.rematch_of.is_some() {
             self.give_tickets(id)
         } else {
             self.show(id)
+        }
+    }
+
+    /// A join has come to nothing. That is a refusal only if no other game takes this one's place.
+    fn follow_lost_seat(&mut self, id: GameId, joining: Joining) -> Outcome {
+        let wish = self.parse_seat(id, joining.seat.as_deref())?;
+        let (node, game) = self.load(id)?;
+        if let Some(new) = game.meta().replaced_by {
+            let then = Step::ConfirmJoin(new, Joining { seat: None, ..joining });
+            Ok(Next::Wait(Condition::HeardFromHost(new), HOST_TIMEOUT, then))
+        } else if !node.holds(Condition::MovedOver) {
+            Ok(Next::Wait(Condition::MovedOver, FOR_EVER, Step::ConfirmJoin(id, joining)))
+        } else if game.ledger().status() != Status::Cancelled {
+            Err(wish.map_or(Refused::Full, Refused::SeatTaken).into())
+        } else if let Some(old) = joining.rematch_of {
+            self.settle_rematch(old)
+        } else {
+            Err(Refused::Cancelled.into())
         }
     }
 

@@ -221,7 +221,7 @@ impl<A: Archive> Node<A> {
             Step::FindOpenGame(id, joining) => self.find_open_game(&id, joining),
             Step::CatchUp(id, held, joining) => self.catch_up(id, held, joining),
             Step::AwaitHost(id, joining) => self.await_host(id, joining),
-            Step::ConfirmJoin(id, joining) => self.confirm_join(id, &joining),
+            Step::ConfirmJoin(id, joining) => self.confirm_join(id, joining),
             Step::Knock(entering) => self.knock(&entering.id.clone(), Some(entering)),
             Step::ReadKnock(id, entering) => self.read_knock(id, entering),
             Step::SettleRematch(old) => self.settle_rematch(old),
@@ -312,7 +312,10 @@ impl<A: Archive> Node<A> {
         }
         // Whether or not it works, someone who asks for a seat or gives one up is no watcher.
         let gives_up_seat = matches!(act, Act::Leave) && game.is_seating();
-        if gives_up_seat || matches!(act, Act::Join(_)) {
+        // But a home that has yet to hear from its peers may have a seat that it does not know of,
+        // and would never learn of it if the game were put away.
+        let may_have_seat = game.is_seating() && game.table().may_sign().is_err();
+        if gives_up_seat || (matches!(act, Act::Join(_)) && !may_have_seat) {
             game.meta_mut().wants_seat = true;
         }
         game.clear_warning(Subject::Signing);

@@ -92,13 +92,15 @@ impl<A: Archive> Node<A> {
             own.and_then(|id| self.games.get(id)).is_some_and(|game| !game.is_seating());
         let id = match (own, self.offered_rematch(old)) {
             (_, Some(ticket)) if !has_begun => {
-                return self.fetch(ticket, Joining { is_rematch: true, ..Joining::default() });
+                return self.fetch(ticket, Joining { rematch_of: Some(old), ..Joining::default() });
             }
             (Some(own), _) => own,
             (None, _) => {
                 let host = self.host();
                 let draft = sequels::rematch(self.open(old)?, host)?;
-                self.offer(draft)?
+                let id = self.offer(draft)?;
+                self.point_to_rematch(id);
+                id
             }
         };
         Ok(Next::AfterWrite(Scope::Game(id), Step::AwaitHubs(id)))
@@ -161,12 +163,39 @@ impl<A: Archive> Node<A> {
         if let Some(game) = self.games.get_mut(old) {
             game.meta_mut().replaced_by = Some(new);
         }
+        // A player can go back to a game that they had left, and the two must not point at each other.
+        if let Some(game) = self.games.get_mut(new) {
+            game.meta_mut().replaced_by = None;
+        }
         self.listeners.redirect(old, new);
-        self.mark_changed(new);
+    }
+
+    /// Tells the game before what has become of one that follows it.
+    pub(crate) fn update_predecessor(&mut self, id: GameId) {
+        // Nothing changes once play has begun, so no move has the old game read from the archive.
+        if self.games.get(id).is_some_and(|game| game.ledger().verdict().is_none()) {
+            self.point_to_rematch(id);
+        }
+        self.settle_predecessor(id);
+    }
+
+    /// Has a finished game point to this rematch of it, for as long as this computer takes part.
+    fn point_to_rematch(&mut self, id: GameId) {
+        let Some(game) = self.games.get(id) else { return };
+        let Some(old) = sequels::rematch_of(game) else { return };
+        let (host, replaced_by) = (game.ledger().host(), game.meta().replaced_by);
+        let stands = game.table().takes_part() && !game.is_over() && replaced_by.is_none();
+        let Ok(Some(old)) = self.try_open(old) else { return };
+        if old.status() != Status::Finished || !sequels::is_at_table(old.ledger(), host) {
+            return;
+        }
+        if stands != (old.meta().rematch == Some(id)) {
+            old.meta_mut().rematch = if stands { Some(id) } else { replaced_by };
+        }
     }
 
     /// Once a game that this node offered has begun or been cancelled, says so in the one before.
-    pub(crate) fn settle_predecessor(&mut self, id: GameId) {
+    fn settle_predecessor(&mut self, id: GameId) {
         let Some(game) = self.games.get(id).filter(|it| it.is_hosted_here() && !it.is_seating())
         else {
             return;
@@ -214,11 +243,10 @@ impl<A: Archive> Node<A> {
     /// The unfinished rematch of a game that this computer has offered or joined.
     fn own_rematch(&self, old: GameId) -> Option<GameId> {
         let is_rematch = |game: &&Game| {
-            game.meta().follows == Some(old)
+            sequels::rematch_of(game) == Some(old)
                 && game.meta().replaced_by.is_none()
                 && game.table().takes_part()
                 && !game.is_over()
-                && !sequels::is_resumption(game.ledger().offer())
         };
         self.games.live().find(is_rematch).map(Game::id)
     }

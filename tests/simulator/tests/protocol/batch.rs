@@ -3,6 +3,9 @@
 use benben_simulator::{Tally, run};
 
 const SEEDS: u64 = 1000;
+/// Seeds with a rare turn: a rematch that gives way while it is being joined (two), a withheld move
+/// with only a watcher in touch, and a restored home that asks again for the seat that it has.
+const RARE_SEEDS: [u64; 4] = [17_600, 35_716, 19_055, 30_003];
 
 /// A batch that stopped trying one of these would pass for the wrong reason.
 const EXPECTED: &str = "2 players; 3 players; 4 players; 5 players; bad weather; partition; crash; \
@@ -21,7 +24,7 @@ const EXPECTED: &str = "2 players; 3 players; 4 players; 5 players; bad weather;
 #[test]
 fn every_promise_holds_through_every_fault_and_cheat() {
     let mut tally = Tally::default();
-    for seed in 0..SEEDS {
+    for seed in (0..SEEDS).chain(RARE_SEEDS) {
         if let Err(failure) = run(seed, &mut tally) {
             panic!("seed {seed}: {}\n{}", failure.violation, failure.scene);
         }

@@ -1,6 +1,6 @@
 //! What players do through the node's calls, with the faults that real daemons are slow to show.
 
-use benben_model::view::{GameBrief, OpenGame};
+use benben_model::view::{GameBrief, Offered, OpenGame};
 use benben_model::{Code, GameView, Remedy, Reply, call};
 use benben_protocol::{Millis, Status};
 use benben_simulator::World;
@@ -36,6 +36,13 @@ fn games(world: &mut World, who: usize) -> Vec<GameBrief> {
 fn challenges(world: &mut World, who: usize) -> Vec<OpenGame> {
     let Ok(Reply::OpenGames(all)) = world.call(who, call::Challenges {}) else { panic!("no list") };
     all
+}
+
+fn rematch(world: &mut World, who: usize) -> Offered {
+    match world.call(who, call::Rematch { id: world.id() }) {
+        Ok(Reply::Offered(offered)) => offered,
+        other => panic!("{other:?}\n{world}"),
+    }
 }
 
 /// Plays the legal move at this index.
@@ -210,9 +217,70 @@ fn whoever_loses_the_race_for_the_last_seat_has_no_open_game() {
 fn a_guests_rematch_keeps_the_hosts_hub() {
     let mut world = start(gnaqush(2), true);
     view(&mut world, 1, call::Resign::default());
-    let Ok(Reply::Offered(rematch)) = world.call(1, call::Rematch::default()) else { panic!() };
-    world.watch(rematch.id);
+    let id = rematch(&mut world, 1).id;
+    world.watch(id);
     assert!(!world.stored(2).is_empty());
+}
+
+#[test]
+fn a_finished_game_points_to_its_rematch_until_that_is_cancelled() {
+    let mut world = start(gnaqush(2), false);
+    view(&mut world, 1, call::Resign::default());
+    let cancelled = rematch(&mut world, 0).id;
+    assert_eq!(show(&mut world, 0).successor, Some(cancelled));
+    view(&mut world, 0, call::Leave { id: Some(cancelled.to_string()) });
+    world.wait(MOMENT);
+    assert_eq!(show(&mut world, 0).successor, None);
+
+    let played = rematch(&mut world, 0).id;
+    world.wait(minutes(60));
+    assert_eq!(rematch(&mut world, 1).id, played);
+    view(&mut world, 1, call::Resign { id: Some(played.to_string()), seat: None });
+    world.wait(minutes(60));
+    for who in [0, 1] {
+        world.reboot(who);
+        assert_eq!(show(&mut world, who).successor, Some(played));
+    }
+}
+
+#[test]
+fn going_back_to_a_rematch_that_gave_way_makes_it_the_one() {
+    let mut world = start(gnaqush(3), false);
+    for who in [0, 1] {
+        view(&mut world, who, call::Resign::default());
+    }
+    world.wait(MOMENT);
+    let mut offers = [0, 1].map(|host| {
+        world.strand(host, host + 1);
+        (rematch(&mut world, host), host)
+    });
+    offers.sort_by_key(|(offer, _)| offer.id);
+    let [(lower, lower_host), (higher, higher_host)] = offers;
+    world.strand(2, higher_host + 1);
+    world.wait(MOMENT);
+    assert_eq!(rematch(&mut world, 2).id, higher.id);
+    world.strand(2, lower_host + 1);
+    world.wait(MOMENT);
+    assert_eq!(show(&mut world, 2).successor, Some(lower.id));
+
+    view(&mut world, 2, join(&higher.ticket));
+    for id in [lower.id, higher.id] {
+        assert_eq!(view(&mut world, 2, call::Show { id: Some(id.to_string()) }).id, higher.id);
+    }
+    assert_eq!(show(&mut world, 2).successor, Some(higher.id));
+}
+
+#[test]
+fn a_restored_home_that_asks_again_for_its_seat_out_of_touch_finds_it_later() {
+    let mut world = World::new(1, 2);
+    let (ticket, _) = world.offer(0, gnaqush(3)).unwrap();
+    view(&mut world, 1, join(&ticket));
+    world.strand(1, 1);
+    world.restore(1, 1);
+    assert_eq!(world.call(1, join(&ticket)).unwrap_err().remedy, Some(Remedy::Trust));
+    world.strand(1, 0);
+    world.wait(MOMENT);
+    assert!(!show(&mut world, 1).left_out && world.table(1).unwrap().takes_part());
 }
 
 #[test]
