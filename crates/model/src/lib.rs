@@ -10,6 +10,7 @@ mod failure;
 mod game;
 mod id_prefix;
 mod mailbox;
+mod merged;
 pub mod page;
 mod position;
 mod prose;
@@ -25,6 +26,7 @@ pub use game::{
 };
 pub use id_prefix::IdPrefix;
 pub use mailbox::{GameMailbox, MailboxView, RelayState, RelayView};
+pub use merged::Merged;
 pub use position::PositionView;
 pub use prose::{format_duration, game_title};
 pub use reply::Reply;

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use benben_api::{Failure, GameView};
+use benben_api::Failure;
+use benben_model::Merged;
 use benben_protocol::record::{self, Chat, Signatures};
-use benben_protocol::{GameId, Grade, Ledger};
+use benben_protocol::{GameId, Ledger};
 use rayon::prelude::*;
 
 use super::Item;
@@ -24,41 +25,28 @@ pub(super) fn compare(items: &mut [Item], directory: Option<&Path>) -> Result<()
         }
     }
     games.into_par_iter().try_for_each(|(_, mut copies)| {
-        let entries =
-            copies.iter_mut().flat_map(|copy| std::mem::take(&mut copy.entries)).collect();
         if copies.len() == 1 && directory.is_none() {
             return Ok(());
         }
-        let merged = Ledger::from_entries(entries, None)?;
-        if let [first, others @ ..] = &mut copies[..]
-            && !others.is_empty()
-        {
-            others.iter_mut().for_each(|copy| copy.duplicate_of = Some(first.file.clone()));
-            mark(&mut copies, &GameView::of(&merged));
+        let records = copies
+            .iter_mut()
+            .filter_map(|copy| Some((copy.game.as_ref()?, std::mem::take(&mut copy.entries))));
+        let merged = Merged::of(records)?;
+        if copies.len() > 1 {
+            mark(&mut copies, &merged);
         }
-        directory.map_or(Ok(()), |directory| keep(merged, directory))
+        directory.map_or(Ok(()), |directory| keep(merged.ledger, directory))
     })
 }
 
-fn mark(copies: &mut [&mut Item], merged: &GameView) {
-    let games = || copies.iter().filter_map(|copy| copy.game.as_ref());
-    let shows_every_fork = |game: &GameView| {
-        game.signed_twice.covers(merged.signed_twice) && game.started_twice == merged.started_twice
-    };
-    let conflict =
-        games().any(|game| is_overturned(game, merged)) || !games().any(shows_every_fork);
+fn mark(copies: &mut [&mut Item], merged: &Merged) {
+    let mut first = None;
     for copy in copies {
-        copy.conflict = conflict;
-        copy.merged = Some(merged.clone());
+        copy.duplicate_of.clone_from(&first);
+        copy.conflict = merged.has_conflict;
+        copy.merged = Some(merged.game.clone());
+        first.get_or_insert_with(|| copy.file.clone());
     }
-}
-
-/// Whether a record has a result that the other records take away. An early copy has none.
-fn is_overturned(game: &GameView, merged: &GameView) -> bool {
-    let result = |game: &GameView| {
-        game.grade.filter(|&grade| grade != Grade::Disputed).map(|_| game.position.winners)
-    };
-    result(game).is_some() && result(game) != result(merged)
 }
 
 /// A record from an earlier run is merged in too, so that writing over it loses nothing.
