@@ -4,13 +4,18 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use benben_model::{Code, Failure, Remedy};
 use benben_protocol::entry::{Body, Verified};
+use benben_protocol::table::Table;
 use benben_protocol::wire::{Request, Response};
-use benben_protocol::{Blob, GameId, Millis, OfferRequest, PlayerKey, Ticket, limits};
+use benben_protocol::{
+    Blob, GameId, Identity, Millis, Now, OfferRequest, PlayerKey, Ticket, limits,
+};
 
 use crate::Priority;
+use crate::game::Game;
 use crate::outbox::Outbox;
 use crate::peers::{Peers, Role};
 use crate::requests::RequestKind;
+use crate::schema::GameMeta;
 
 /// How long a fetch goes on with no question under way.
 const FETCH_TIMEOUT: Millis = Millis::seconds(12);
@@ -34,7 +39,7 @@ pub(crate) fn sources(ticket: &Ticket) -> BTreeMap<PlayerKey, Role> {
 #[derive(Debug)]
 pub(crate) struct Fetch {
     ticket: Ticket,
-    approach: OfferRequest,
+    offer_request: OfferRequest,
     began: Millis,
     last_hope: Millis,
     /// On a hub, who asked for the game to be kept. Nobody else is asked for it.
@@ -48,8 +53,23 @@ impl Fetch {
         &self.ticket
     }
 
-    pub(crate) fn hosted_for(&self) -> Option<PlayerKey> {
-        self.hosted_for
+    /// The game of the offer that was found.
+    pub(crate) fn open(&self, me: &Identity, offer: Verified, now: Now) -> Result<Game, Failure> {
+        let Self { ticket, hosted_for, .. } = self;
+        let mut table = Table::open(me.clone(), offer, Some(ticket.access), now)?;
+        // Its own offer, which it did not hold, was made on another computer.
+        if table.ledger().host() == me.key() {
+            table.mark_restored();
+        }
+        if hosted_for.is_some() {
+            table.add_hub(me.key());
+        }
+        for hub in &ticket.hubs {
+            table.add_hub(hub.key);
+        }
+        let ticket_issuer = Some(ticket.issuer.key).filter(|&key| key != me.key());
+        let meta = GameMeta { ticket_issuer, hosted_for: *hosted_for, ..Default::default() };
+        Ok(Game::new(table, meta))
     }
 
     pub(crate) fn was_refused_by(&self, key: PlayerKey) -> bool {
@@ -96,8 +116,9 @@ impl Fetches {
     }
 
     pub(crate) fn start(&mut self, ticket: Ticket, hosted_for: Option<PlayerKey>, now: Millis) {
-        let (approach, refusers) = (OfferRequest::new(&ticket), BTreeSet::new());
-        let fetch = Fetch { ticket, approach, began: now, last_hope: now, hosted_for, refusers };
+        let (offer_request, refusers) = (OfferRequest::new(&ticket), BTreeSet::new());
+        let fetch =
+            Fetch { ticket, offer_request, began: now, last_hope: now, hosted_for, refusers };
         self.under_way.insert(fetch.ticket.game, fetch);
         self.retry_at.get_or_insert(now + RETRY);
     }
@@ -106,8 +127,8 @@ impl Fetches {
     pub(crate) fn ask(&self, me: PlayerKey, peer: PlayerKey, peers: &Peers, out: &mut Outbox) {
         for (&id, fetch) in &self.under_way {
             if fetch.may_hold(peer, peers) && !out.is_asking(peer, RequestKind::Fetch(id)) {
-                let topic = fetch.approach.channel().topic();
-                let request = Request::Sync(topic, Blob(fetch.approach.question(me)));
+                let topic = fetch.offer_request.channel().topic();
+                let request = Request::Sync(topic, Blob(fetch.offer_request.question(me)));
                 out.ask(peer, RequestKind::Fetch(id), Priority::Urgent, &request);
             }
         }
@@ -122,7 +143,7 @@ impl Fetches {
     ) -> Option<(Fetch, Result<Verified, Failure>)> {
         let fetch = self.under_way.get_mut(&id)?;
         let offer = match response {
-            Response::Private(answer) => fetch.approach.offer(from, &answer.0),
+            Response::Private(answer) => fetch.offer_request.offer(from, &answer.0),
             Response::Wait => return None,
             _ => None,
         };

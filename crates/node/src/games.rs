@@ -14,6 +14,9 @@ use crate::requests::RequestKind;
 use crate::schema::{self, SavedGame, setting};
 use crate::{Archive, Keyspace, NetworkCommand, Output, Priority, Severity};
 
+/// The most unfinished games that a player's node follows. A hub has its own quotas.
+const MAX_LIVE_GAMES: usize = 1000;
+
 pub(crate) fn not_held(id: GameId) -> Failure {
     Failure::new(Code::NOT_FOUND, format!("game {} is not held here", id.short()))
 }
@@ -148,6 +151,16 @@ impl Games {
 
     pub(crate) fn set_uptime(&mut self, uptime: Uptime) {
         self.uptime = Some(uptime);
+    }
+
+    /// Whether a player's node can follow one more game.
+    pub(crate) fn check_room(&self) -> Result<(), Failure> {
+        let unfinished = || self.live().filter(|game| !game.is_over()).count();
+        if self.len() >= MAX_LIVE_GAMES && unfinished() >= MAX_LIVE_GAMES {
+            let message = format!("you have {MAX_LIVE_GAMES} unfinished games; archive some first");
+            return Err(Failure::new(Code::LIMIT, message));
+        }
+        Ok(())
     }
 
     /// Takes in a game that is new to this node.

@@ -78,6 +78,16 @@ pub enum NetworkEvent {
     Response(RequestId, Option<Vec<u8>>),
 }
 
+impl NetworkEvent {
+    /// Whether it shows that a peer has just been heard.
+    pub(crate) fn is_sign_of_life(&self) -> bool {
+        matches!(
+            self,
+            Self::Connected(..) | Self::Gossip(..) | Self::Request(..) | Self::Response(_, Some(_))
+        )
+    }
+}
+
 /// Something for the driver to do.
 #[derive(Debug)]
 pub enum Output {

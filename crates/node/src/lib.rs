@@ -7,6 +7,7 @@
 //! This crate is internal: any of it may change in any release.
 
 mod archive;
+mod bans;
 mod barrier;
 mod calls;
 mod challenges;
@@ -21,6 +22,7 @@ mod fetches;
 mod fixtures;
 mod game;
 mod games;
+mod heartbeat;
 mod held_envelopes;
 mod history;
 mod hub;
@@ -31,6 +33,7 @@ mod listeners;
 mod lobby;
 mod lookup;
 mod mailbox;
+mod members;
 mod node;
 mod notifications;
 mod outbox;
@@ -38,12 +41,12 @@ mod own_addresses;
 mod peers;
 mod profile;
 mod rate;
+mod recovery;
 mod requests;
 mod schema;
 mod secrets;
 mod sequels;
 mod service_clock;
-mod timers;
 mod waiting;
 pub mod work;
 

@@ -6,6 +6,7 @@ use benben_model::Event;
 use benben_protocol::{GameId, Millis};
 
 use crate::barrier::Scope;
+use crate::game::{Game, Subject};
 use crate::outbox::Outbox;
 use crate::{ClientId, Output};
 
@@ -50,6 +51,13 @@ impl Listeners {
 
     pub(crate) fn notice(&self, id: Option<GameId>, message: String, out: &mut Outbox) {
         self.tell(id, Event::Notice { id, message }, out);
+    }
+
+    /// Tells the player once, and keeps the warning with the game.
+    pub(crate) fn warn(&self, game: &mut Game, subject: Subject, message: &str, out: &mut Outbox) {
+        if game.warn(subject, message) {
+            self.notice(Some(game.id()), message.to_owned(), out);
+        }
     }
 
     pub(crate) fn note_lobby_change(&mut self) {

@@ -28,15 +28,53 @@ const RETRY_DELAY: Millis = Millis::seconds(2);
 /// A list is fetched again no sooner than this for each of its pages, unless a person asks.
 const REST_PER_PAGE: Millis = Millis(500);
 
+/// What the lobby needs of the rest of the node.
+pub(crate) struct Context<'a> {
+    pub(crate) peers: &'a Peers,
+    pub(crate) out: &'a mut Outbox,
+    pub(crate) now: Millis,
+}
+
+/// A listing and its size in a message, which is found once, when it comes.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Measured {
+    listing: Listing,
+    bytes: usize,
+}
+
+impl Measured {
+    fn new(listing: Listing) -> Self {
+        let bytes = Request::Announce(vec![listing.clone()]).to_bytes().len();
+        Self { listing, bytes }
+    }
+
+    fn all(listings: Vec<Listing>) -> Vec<Self> {
+        listings.into_iter().map(Self::new).collect()
+    }
+
+    fn id(&self) -> GameId {
+        self.listing.id
+    }
+
+    fn has_ticket(&self) -> bool {
+        self.listing.ticket.is_some()
+    }
+
+    fn is_sound(&self) -> bool {
+        self.listing.ticket.as_ref().is_none_or(|ticket| ticket.game == self.id())
+            && self.bytes <= MAX_LISTING_BYTES
+    }
+}
+
 /// What one connected peer offers, and what is on its way to or from it.
 #[derive(Debug, Default)]
 struct Source {
-    listings: Vec<Listing>,
+    listings: Vec<Measured>,
     announcement: Option<Announcement>,
     /// The pages so far, while they are being fetched.
-    pages: Option<Vec<Listing>>,
+    pages: Option<Vec<Measured>>,
     /// The first message of a list whose pages are still to be fetched.
-    first: Option<Vec<Listing>>,
+    first: Option<Vec<Measured>>,
     needs_pages: bool,
     rest_until: Millis,
     /// Whether its list may be longer than what it would give.
@@ -57,7 +95,7 @@ struct Announcement {
 pub(crate) struct Lobby {
     is_hub: bool,
     /// This daemon's games that have a seat for anyone.
-    own: BTreeMap<GameId, Listing>,
+    own: BTreeMap<GameId, Measured>,
     sources: BTreeMap<PlayerKey, Source>,
     /// The sources whose pages are due, and when.
     resting: BTreeSet<(Millis, PlayerKey)>,
@@ -74,9 +112,7 @@ impl Lobby {
 
     /// The others' open games, each once.
     pub(crate) fn heard(&self) -> impl Iterator<Item = &Listing> {
-        let mut seen: BTreeSet<_> = self.own.keys().copied().collect();
-        let hearsay = self.sources.values().flat_map(|source| &source.listings);
-        self.first_hand().chain(hearsay).filter(move |listing| seen.insert(listing.id))
+        self.heard_once().map(|it| &it.listing)
     }
 
     /// Whether some peer could not give its whole list.
@@ -98,9 +134,9 @@ impl Lobby {
     }
 
     pub(crate) fn set_own(&mut self, id: GameId, listing: Option<Listing>, now: Millis) {
-        if listing.as_ref() != self.own.get(&id) {
+        if listing.as_ref() != self.own.get(&id).map(|it| &it.listing) {
             match listing {
-                Some(listing) => self.own.insert(id, listing),
+                Some(listing) => self.own.insert(id, Measured::new(listing)),
                 None => self.own.remove(&id),
             };
             self.announce_soon(now);
@@ -112,20 +148,22 @@ impl Lobby {
         due.map(|&(time, _)| time).chain(self.announce_at).min()
     }
 
-    pub(crate) fn handle_time(&mut self, peers: &Peers, out: &mut Outbox, now: Millis) {
+    pub(crate) fn handle_time(&mut self, context: &mut Context) {
+        let Context { peers, now, .. } = *context;
         if self.announce_at.take_if(|time| *time <= now).is_some() {
-            peers.connected().for_each(|peer| self.announce_to(peer, peers, out));
+            peers.connected().for_each(|peer| self.announce_to(peer, context));
         }
         for (_, peer) in Vec::from_iter(self.retries.extract_if(.., |&(time, _)| time <= now)) {
-            self.announce_to(peer, peers, out);
+            self.announce_to(peer, context);
         }
         while let Some(&(_, peer)) = self.resting.first().filter(|(time, _)| *time <= now) {
             self.resting.pop_first();
-            self.start_paging(peer, out, now);
+            self.start_paging(peer, context);
         }
     }
 
-    pub(crate) fn announce_to(&mut self, peer: PlayerKey, peers: &Peers, out: &mut Outbox) {
+    pub(crate) fn announce_to(&mut self, peer: PlayerKey, context: &mut Context) {
+        let peers = context.peers;
         if !peers.is_connected(peer) || (self.is_hub && !peers.own_hubs().contains(&peer)) {
             return;
         }
@@ -134,25 +172,20 @@ impl Lobby {
             free => {
                 *free = Some(Announcement::default());
                 let request = Request::Announce(fit(self.for_peer(peer, peers, false)));
-                out.ask(peer, RequestKind::Announce, Priority::Urgent, &request);
+                context.out.ask(peer, RequestKind::Announce, Priority::Urgent, &request);
             }
         }
     }
 
     /// A player asks its hubs only while somebody is looking.
-    pub(crate) fn ask_hubs(
-        &mut self,
-        priority: Priority,
-        peers: &Peers,
-        out: &mut Outbox,
-        now: Millis,
-    ) {
+    pub(crate) fn ask_hubs(&mut self, priority: Priority, context: &mut Context) {
+        let Context { peers, out, now } = context;
         for hub in peers.connected().filter(|&peer| !self.is_hub && peers.is_used_as_hub(peer)) {
             let source = self.sources.entry(hub).or_default();
             if priority == Priority::Urgent {
                 source.rest_until = Millis::ZERO;
             }
-            if source.rest_until <= now && !out.is_asking(hub, RequestKind::Lobby) {
+            if source.rest_until <= *now && !out.is_asking(hub, RequestKind::Lobby) {
                 out.ask(hub, RequestKind::Lobby, priority, &Request::Lobby);
             }
         }
@@ -162,16 +195,14 @@ impl Lobby {
         &mut self,
         from: PlayerKey,
         listings: Vec<Listing>,
-        peers: &Peers,
-        out: &mut Outbox,
-        now: Millis,
+        context: &mut Context,
     ) -> Response {
         if let Some(under_way) = self.sources.get_mut(&from).and_then(|it| it.announcement.as_mut())
         {
             under_way.is_crossed = true;
         }
-        self.take_announcement(from, listings, peers, out, now);
-        Response::Lobby(fit(self.for_peer(from, peers, false)))
+        self.take_announcement(from, Measured::all(listings), context);
+        Response::Lobby(fit(self.for_peer(from, context.peers, false)))
     }
 
     pub(crate) fn answer_lobby(&self, from: PlayerKey, peers: &Peers) -> Response {
@@ -186,8 +217,8 @@ impl Lobby {
         peers: &Peers,
     ) -> Response {
         let mut page = BTreeMap::new();
-        for listing in self.for_peer(from, peers, with_hearsay).filter(|it| Some(it.id) > after) {
-            page.insert(listing.id, listing);
+        for listing in self.for_peer(from, peers, with_hearsay).filter(|it| Some(it.id()) > after) {
+            page.insert(listing.id(), listing);
             if page.len() > MESSAGE_LISTINGS {
                 page.pop_last();
             }
@@ -200,16 +231,14 @@ impl Lobby {
         &mut self,
         (from, kind): (PlayerKey, RequestKind),
         response: Option<Response>,
-        peers: &Peers,
-        out: &mut Outbox,
-        now: Millis,
+        context: &mut Context,
     ) {
         let Some(source) = self.sources.get_mut(&from) else { return };
         if kind == RequestKind::Announce && matches!(response, None | Some(Response::Wait)) {
-            self.retries.insert((now + RETRY_DELAY, from));
+            self.retries.insert((context.now + RETRY_DELAY, from));
         }
         let listings = match response {
-            Some(Response::Lobby(listings)) => Some(listings),
+            Some(Response::Lobby(listings)) => Some(Measured::all(listings)),
             _ => None,
         };
         match (kind, listings) {
@@ -218,16 +247,14 @@ impl Lobby {
                 if let Some(listings) = listings
                     && !ended.is_crossed
                 {
-                    self.take_announcement(from, listings, peers, out, now);
+                    self.take_announcement(from, listings, context);
                 }
                 if ended.is_outdated {
-                    self.announce_to(from, peers, out);
+                    self.announce_to(from, context);
                 }
             }
-            (RequestKind::Lobby, Some(listings)) => {
-                self.take_first(from, listings, peers, out, now)
-            }
-            (RequestKind::LobbyPage, page) => self.take_page(from, page, peers, out, now),
+            (RequestKind::Lobby, Some(listings)) => self.take_first(from, listings, context),
+            (RequestKind::LobbyPage, page) => self.take_page(from, page, context),
             _ => {}
         }
     }
@@ -242,54 +269,46 @@ impl Lobby {
     fn take_announcement(
         &mut self,
         from: PlayerKey,
-        listings: Vec<Listing>,
-        peers: &Peers,
-        out: &mut Outbox,
-        now: Millis,
+        listings: Vec<Measured>,
+        context: &mut Context,
     ) {
+        let peers = context.peers;
         if peers.is_connected(from) && (self.is_hub || !peers.is_used_as_hub(from)) {
-            self.take_first(from, listings, peers, out, now);
+            self.take_first(from, listings, context);
         }
     }
 
-    fn take_first(
-        &mut self,
-        from: PlayerKey,
-        listings: Vec<Listing>,
-        peers: &Peers,
-        out: &mut Outbox,
-        now: Millis,
-    ) {
+    fn take_first(&mut self, from: PlayerKey, listings: Vec<Measured>, context: &mut Context) {
         let source = self.sources.entry(from).or_default();
         source.needs_pages = may_be_cut(&listings);
         if source.needs_pages {
             // Until the pages are in, the first message is added to what is known.
-            let ids: BTreeSet<_> = listings.iter().map(|listing| listing.id).collect();
-            let known = source.listings.iter().filter(|listing| !ids.contains(&listing.id));
+            let ids: BTreeSet<_> = listings.iter().map(Measured::id).collect();
+            let known = source.listings.iter().filter(|listing| !ids.contains(&listing.id()));
             let mut both = Vec::from_iter(known.chain(&listings).cloned());
-            both.sort_by_key(|listing| listing.id);
+            both.sort_by_key(Measured::id);
             source.first = Some(listings);
-            self.replace(from, both, peers, now);
-            self.start_paging(from, out, now);
+            self.replace(from, both, context);
+            self.start_paging(from, context);
         } else {
             source.pages = None;
             source.is_cut = false;
-            self.replace(from, listings, peers, now);
+            self.replace(from, listings, context);
         }
     }
 
-    fn start_paging(&mut self, peer: PlayerKey, out: &mut Outbox, now: Millis) {
+    fn start_paging(&mut self, peer: PlayerKey, context: &mut Context) {
         let Some(source) = self.sources.get_mut(&peer) else { return };
-        if !source.needs_pages || out.is_asking(peer, RequestKind::LobbyPage) {
+        if !source.needs_pages || context.out.is_asking(peer, RequestKind::LobbyPage) {
             return;
         }
-        if now < source.rest_until {
+        if context.now < source.rest_until {
             self.resting.insert((source.rest_until, peer));
             return;
         }
         source.needs_pages = false;
         source.pages = Some(Vec::new());
-        self.ask_for_page(peer, None, out);
+        self.ask_for_page(peer, None, context.out);
     }
 
     fn ask_for_page(&self, peer: PlayerKey, after: Option<GameId>, out: &mut Outbox) {
@@ -297,44 +316,37 @@ impl Lobby {
         out.ask(peer, RequestKind::LobbyPage, Priority::Background, &request);
     }
 
-    fn take_page(
-        &mut self,
-        from: PlayerKey,
-        page: Option<Vec<Listing>>,
-        peers: &Peers,
-        out: &mut Outbox,
-        now: Millis,
-    ) {
-        let room = self.room_for(from, peers);
+    fn take_page(&mut self, from: PlayerKey, page: Option<Vec<Measured>>, context: &mut Context) {
+        let room = self.room_for(from, context.peers);
         let Some(source) = self.sources.get_mut(&from) else { return };
         if let Some(mut listings) = source.pages.take() {
             source.is_cut = page.as_ref().is_none_or(|page| may_be_cut(page));
             match page {
                 Some(page) => {
-                    let (last, before) = (page.last().map(|it| it.id), listings.len());
-                    listings.extend(page.into_iter().filter(is_sound));
+                    let (last, before) = (page.last().map(Measured::id), listings.len());
+                    listings.extend(page.into_iter().filter(Measured::is_sound));
                     if source.is_cut && (before + 1..room).contains(&listings.len()) {
                         source.pages = Some(listings);
-                        return self.ask_for_page(from, last, out);
+                        return self.ask_for_page(from, last, context.out);
                     }
                 }
                 // Release 1 gives no pages, so its first message is all that there is.
                 None => listings = source.first.take().unwrap_or(listings),
             }
             let pages = listings.len().div_ceil(MESSAGE_LISTINGS) as u64;
-            source.rest_until = now + Millis(REST_PER_PAGE.0 * pages);
-            self.replace(from, listings, peers, now);
+            source.rest_until = context.now + Millis(REST_PER_PAGE.0 * pages);
+            self.replace(from, listings, context);
         }
-        self.start_paging(from, out, now);
+        self.start_paging(from, context);
     }
 
-    fn replace(&mut self, from: PlayerKey, mut listings: Vec<Listing>, peers: &Peers, now: Millis) {
-        listings.truncate(self.room_for(from, peers));
-        listings.retain(is_sound);
+    fn replace(&mut self, from: PlayerKey, mut listings: Vec<Measured>, context: &Context) {
+        listings.truncate(self.room_for(from, context.peers));
+        listings.retain(Measured::is_sound);
         let source = self.sources.entry(from).or_default();
         if source.listings != listings {
             source.listings = listings;
-            self.note_change(now);
+            self.note_change(context.now);
         }
     }
 
@@ -363,22 +375,28 @@ impl Lobby {
         peer: PlayerKey,
         peers: &Peers,
         with_hearsay: bool,
-    ) -> impl Iterator<Item = &Listing> {
+    ) -> impl Iterator<Item = &Measured> {
         let is_nearby = peers.is_nearby(peer);
-        let own = self.own.values().filter(move |listing| is_nearby || listing.ticket.is_some());
+        let own = self.own.values().filter(move |listing| is_nearby || listing.has_ticket());
         let others: Vec<_> = match (self.is_hub, with_hearsay) {
-            (true, true) => self.heard().collect(),
+            (true, true) => self.heard_once().collect(),
             (true, false) => self.first_hand().collect(),
             (false, _) => Vec::new(),
         };
-        own.chain(others.into_iter().filter(|listing| listing.ticket.is_some()))
+        own.chain(others.into_iter().filter(|listing| listing.has_ticket()))
+    }
+
+    fn heard_once(&self) -> impl Iterator<Item = &Measured> {
+        let mut seen: BTreeSet<_> = self.own.keys().copied().collect();
+        let hearsay = self.sources.values().flat_map(|source| &source.listings);
+        self.first_hand().chain(hearsay).filter(move |listing| seen.insert(listing.id()))
     }
 
     /// The hosts take turns, so that one with many offers cannot hide the others.
-    fn first_hand(&self) -> impl Iterator<Item = &Listing> {
+    fn first_hand(&self) -> impl Iterator<Item = &Measured> {
         let mut all = Vec::new();
         for (&peer, source) in &self.sources {
-            all.extend(source.listings.iter().filter(|listing| listing.host == peer).enumerate());
+            all.extend(source.listings.iter().filter(|it| it.listing.host == peer).enumerate());
         }
         all.sort_by_key(|&(turn, _)| turn);
         all.into_iter().map(|(_, listing)| listing)
@@ -387,27 +405,22 @@ impl Lobby {
 
 /// Whether a peer's listing is small enough to hold, and has no ticket to some other game.
 pub(crate) fn is_sound(listing: &Listing) -> bool {
-    listing.ticket.as_ref().is_none_or(|ticket| ticket.game == listing.id)
-        && size(listing) <= MAX_LISTING_BYTES
+    Measured::new(listing.clone()).is_sound()
 }
 
-fn size(listing: &Listing) -> usize {
-    Request::Announce(vec![listing.clone()]).to_bytes().len()
-}
-
-fn may_be_cut(listings: &[Listing]) -> bool {
+fn may_be_cut(listings: &[Measured]) -> bool {
     listings.len() >= MESSAGE_LISTINGS
-        || listings.iter().map(size).sum::<usize>() + MAX_LISTING_BYTES > MESSAGE_BYTES
+        || listings.iter().map(|it| it.bytes).sum::<usize>() + MAX_LISTING_BYTES > MESSAGE_BYTES
 }
 
 /// As many listings as one message can carry.
-fn fit<'a>(listings: impl Iterator<Item = &'a Listing>) -> Vec<Listing> {
+fn fit<'a>(listings: impl Iterator<Item = &'a Measured>) -> Vec<Listing> {
     let mut bytes = 0;
-    let fitting = listings.take(MESSAGE_LISTINGS).take_while(|listing| {
-        bytes += size(listing);
+    let fitting = listings.take(MESSAGE_LISTINGS).take_while(|it| {
+        bytes += it.bytes;
         bytes <= MESSAGE_BYTES
     });
-    fitting.cloned().collect()
+    fitting.map(|it| it.listing.clone()).collect()
 }
 
 #[cfg(test)]
@@ -428,11 +441,12 @@ mod tests {
             host.set_own(listing.id, Some(listing), NOW);
         }
         let first = fit(host.for_peer(key(1), &peers, false));
-        hub.answer_announcement(key(2), first, &peers, &mut out, NOW);
-        while let [NetworkCommand::Request(id, _, _, bytes)] = &sent(&mut out)[..] {
+        let mut context = Context { peers: &peers, out: &mut out, now: NOW };
+        hub.answer_announcement(key(2), first, &mut context);
+        while let [NetworkCommand::Request(id, _, _, bytes)] = &sent(context.out)[..] {
             let response = answer(&host, &peers, Request::from_bytes(bytes).unwrap());
-            let asked = out.finish_request(*id).unwrap();
-            hub.take_response(asked, Some(response), &peers, &mut out, NOW);
+            let asked = context.out.finish_request(*id).unwrap();
+            hub.take_response(asked, Some(response), &mut context);
         }
         hub
     }

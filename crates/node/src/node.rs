@@ -4,23 +4,27 @@ use std::collections::BTreeMap;
 
 use benben_bots::Decision;
 use benben_model::view::OpenGame;
-use benben_model::{Code, Event, Failure, GameView};
-use benben_protocol::address::{self, Route};
+use benben_model::{Event, Failure, GameView};
+use benben_protocol::address::Route;
 use benben_protocol::entry::{Body, Head, Verified};
 use benben_protocol::mailbox::RelayUrl;
-use benben_protocol::table::{Effect, Offence, Relay, Table};
-use benben_protocol::wire::{Directory, Listing, Request, Response};
-use benben_protocol::{Blob, GameId, Identity, Millis, Now, PlayerKey, Ticket, Topic, limits};
+#[cfg(feature = "simulation")]
+use benben_protocol::table::Table;
+use benben_protocol::table::{Effect, Offence, Relay};
+use benben_protocol::wire::{Listing, Request, Response};
+use benben_protocol::{Blob, GameId, Identity, Millis, Now, PlayerKey, Ticket, Topic};
 
+use crate::bans::Bans;
 use crate::barrier::Scope;
 use crate::challenges::{Challenges, DECLINED};
 use crate::contacts::Contacts;
-use crate::directory::{AddressBook, may_bring_hubs};
+use crate::directory::AddressBook;
 use crate::doctor::{Doctor, FLAPPING_ADVICE};
 use crate::envelopes::Envelopes;
 use crate::fetches::{Fetch, Fetches};
 use crate::game::{Game, Subject};
 use crate::games::{Games, News, not_held};
+use crate::heartbeat::{Activity, Beat, Heartbeat};
 use crate::held_envelopes::HeldEnvelopes;
 use crate::hub::{Hub, Room};
 use crate::jobs::Jobs;
@@ -29,16 +33,16 @@ use crate::listeners::Listeners;
 use crate::lobby::{self, Lobby};
 use crate::lookup::People;
 use crate::mailbox::Mailbox;
+use crate::members::Members;
 use crate::notifications::Notifications;
 use crate::outbox::{Outbox, UNKNOWN_GAME, refusal};
 use crate::own_addresses::OwnAddresses;
 use crate::peers::{Interest, Peers, Role};
 use crate::profile::Profile;
+use crate::recovery::Recovery;
 use crate::requests::RequestKind;
-use crate::schema::GameMeta;
 use crate::secrets::Secrets;
 use crate::service_clock::ServiceClock;
-use crate::timers::{Timer, Timers};
 use crate::waiting::{Condition, Waiting};
 use crate::work::Done;
 use crate::{
@@ -46,20 +50,9 @@ use crate::{
     Token,
 };
 
-/// The most unfinished games that a player's node follows. A hub has its own quotas.
-const MAX_LIVE_GAMES: usize = 1000;
 const MAX_HUB_FETCHES: usize = 1024;
-const HEARTBEAT: Millis = Millis::seconds(5);
-/// A hub that times a game must notice even a short freeze.
-const TIMING_HEARTBEAT: Millis = Millis::seconds(1);
-const LONELY_HEARTBEAT: Millis = Millis::seconds(60);
-/// A heartbeat that is this late shows that the computer has slept.
-const OVERSLEPT: Millis = Millis::seconds(10);
-const EXPIRY: Millis = Millis::seconds(6 * 3600);
-const RELOAD_DELAY: Millis = Millis::seconds(2);
-/// Watchers share one quota for chat, so an honest one can be caught in a flood.
-const FLOOD_BAN: Millis = Millis::seconds(60);
-const OFFENCE_BAN: Millis = Millis::seconds(600);
+/// How often what has been kept for too long is dropped.
+const EXPIRY_INTERVAL: Millis = Millis::seconds(6 * 3600);
 
 /// Numbers for metrics.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -77,23 +70,19 @@ pub struct Node<A> {
     pub(crate) me: Identity,
     pub(crate) config: Config,
     pub(crate) now: Now,
-    /// When it started, or last woke from a sleep.
-    pub(crate) awake_since: Millis,
     /// How many ticks there have been.
     pub(crate) turn: u64,
     pub(crate) archive: A,
     pub(crate) out: Outbox,
-    /// Why the last write failed, until one succeeds.
-    pub(crate) write_failure: Option<Failure>,
-    /// Whether the settings in memory may be ahead of the archive.
-    needs_settings: bool,
-    peers_dropped: u64,
+    expire_at: Millis,
 
+    bans: Bans,
     pub(crate) challenges: Challenges,
     pub(crate) contacts: Contacts,
     pub(crate) envelopes: Envelopes,
     pub(crate) fetches: Fetches,
     pub(crate) games: Games,
+    pub(crate) heartbeat: Heartbeat,
     pub(crate) held_envelopes: HeldEnvelopes,
     hub: Option<(Hub, ServiceClock)>,
     pub(crate) jobs: Jobs,
@@ -105,8 +94,8 @@ pub struct Node<A> {
     pub(crate) own_addresses: OwnAddresses,
     pub(crate) peers: Peers,
     pub(crate) profile: Profile,
+    pub(crate) recovery: Recovery,
     pub(crate) secrets: Secrets,
-    timers: Timers,
     pub(crate) waiting: Waiting,
 }
 
@@ -128,17 +117,16 @@ impl<A: Archive> Node<A> {
         };
         let mut node = Self {
             now,
-            awake_since: now.steady,
             turn: 0,
             out: Outbox::default(),
-            write_failure: None,
-            needs_settings: true,
-            peers_dropped: 0,
+            expire_at: now.steady,
+            bans: Bans::default(),
             challenges: Challenges::default(),
             contacts: Contacts::default(),
             envelopes: Envelopes::default(),
             fetches: Fetches::default(),
             games: Games::load(me.clone(), &mut archive, now)?,
+            heartbeat: Heartbeat::new(now.steady),
             held_envelopes: HeldEnvelopes::default(),
             jobs: Jobs::default(),
             knocks: Knocks::new(me.key()),
@@ -149,8 +137,8 @@ impl<A: Archive> Node<A> {
             own_addresses: OwnAddresses::load(&mut archive)?,
             peers: Peers::new(me.key(), &config),
             profile: Profile::new(&config),
+            recovery: Recovery::default(),
             secrets: Secrets::new(seed),
-            timers: Timers::default(),
             waiting: Waiting::default(),
             hub,
             archive,
@@ -166,7 +154,7 @@ impl<A: Archive> Node<A> {
         }
         node.load_settings()?;
         node.games.review_home(&mut node.archive, &mut node.out);
-        node.assign_hubs_to_live_games();
+        node.members().assign_hubs_to_live_games();
         node.expire();
         Ok(node)
     }
@@ -175,8 +163,8 @@ impl<A: Archive> Node<A> {
     pub fn handle(&mut self, now: Now, input: Input) {
         self.now = now;
         // First, so that nothing which came during a freeze or a sleep is taken for fresh.
-        if let Some(lateness) = self.timers.take_due(Timer::Heartbeat, now.steady) {
-            self.handle_heartbeat(lateness);
+        if let Some(beat) = self.heartbeat.take_due(now.steady) {
+            self.handle_heartbeat(beat);
         }
         match input {
             Input::Call(client, call) => self.handle_call(client, *call),
@@ -185,7 +173,7 @@ impl<A: Archive> Node<A> {
             Input::Network(event) => self.handle_network(event),
             Input::Relay(event) => self.mailbox.handle_event(now, event),
             Input::Written(write, Ok(())) => {
-                self.write_failure = None;
+                self.recovery.note_success();
                 self.out.barrier().finish_write(write);
             }
             Input::Written(_, Err(failure)) => self.fail_write(failure),
@@ -211,7 +199,7 @@ impl<A: Archive> Node<A> {
                 return Some(output);
             }
             if !self.follow_up() && !self.out.barrier().has_unsorted() {
-                self.set_heartbeat();
+                self.heartbeat.schedule(self.activity(), self.now.steady);
                 return None;
             }
         }
@@ -220,16 +208,18 @@ impl<A: Archive> Node<A> {
     /// When [`Input::Tick`] is next due, by the steady clock. Ask once polling has given nothing.
     pub fn next_wake(&self) -> Option<Millis> {
         let wakes = [
+            Some(self.expire_at),
             self.challenges.next_wake(),
             self.fetches.next_wake(),
             self.games.next_wake(),
+            self.heartbeat.next_wake(),
             self.jobs.next_wake(),
             self.knocks.next_wake(),
             self.listeners.next_wake(),
             self.lobby.next_wake(),
             self.mailbox.next_wake(),
             self.notifications.next_wake(),
-            self.timers.next_wake(),
+            self.recovery.next_wake(),
             self.waiting.next_wake(),
         ];
         wakes.into_iter().flatten().min()
@@ -238,7 +228,7 @@ impl<A: Archive> Node<A> {
     /// Numbers for metrics.
     pub fn stats(&self) -> Stats {
         let peers = self.peers.connected().len();
-        Stats { games: self.games.len(), peers, peers_dropped: self.peers_dropped }
+        Stats { games: self.games.len(), peers, peers_dropped: self.bans.count() }
     }
 
     /// The archive, for the driver to write to.
@@ -273,7 +263,7 @@ impl<A: Archive> Node<A> {
 
     /// Takes in a game as if a file had brought it.
     pub fn insert_table(&mut self, table: Table) {
-        self.games.insert(Game::new(table, GameMeta::default()));
+        self.games.insert(Game::new(table, Default::default()));
     }
 }
 
@@ -385,21 +375,14 @@ impl<A: Archive> Node<A> {
             Body::Ready(_)
                 if entry.author == self.me.key() && !game.table().notes().hubs.is_empty() =>
             {
-                self.share_directory(id);
+                self.members().share_directory(id);
             }
             _ => {}
         }
     }
 
     fn drop_peer(&mut self, id: GameId, peer: PlayerKey, offence: &Offence) {
-        let message = format!("#{} was dropped for sending {offence}.", peer.fingerprint());
-        let message = benben_protocol::printable(&message);
-        self.out.log(Severity::Warning, format!("game {}: {message}", id.short()));
-        self.peers_dropped += 1;
-        if !self.contacts.is_blocked(peer) {
-            let time = if *offence == Offence::Flood { FLOOD_BAN } else { OFFENCE_BAN };
-            self.out.send(Scope::Nothing, NetworkCommand::Ban(peer, Some(time)));
-        }
+        let message = self.bans.ban((id, peer), offence, &self.contacts, &mut self.out);
         // A stranger's noise is of no interest to the players.
         if self.games.get(id).is_some_and(|game| game.contacts().contains_key(&peer)) {
             self.warn(id, Subject::Peer(peer), &message);
@@ -419,30 +402,29 @@ impl<A: Archive> Node<A> {
                         hub.uncount(id);
                     }
                 }
-                Scope::Settings => self.needs_settings = true,
+                Scope::Settings => self.recovery.note_settings_dropped(),
                 Scope::Nothing | Scope::Everything => {}
             }
         }
-        self.timers.set_no_later_than(Timer::Reload, self.now.steady + RELOAD_DELAY);
-        if self.needs_settings {
+        self.recovery.reload_soon(self.now.steady);
+        if self.recovery.are_settings_ahead() {
             let _ = self.load_settings();
         }
         self.fail_calls(dropped.calls, &failure);
         for request in dropped.requests {
             self.handle_response(request, None);
         }
-        if self.write_failure.is_none() {
+        if self.recovery.note_failure(failure.clone()) {
             self.out.log(Severity::Error, &failure);
             self.listeners.notice(None, failure.to_string(), &mut self.out);
         }
-        self.write_failure = Some(failure);
     }
 
     /// Reads again all that a failed write has left out of memory.
     pub(crate) fn reload(&mut self) {
-        let has_settings = !self.needs_settings || self.load_settings().is_ok();
+        let has_settings = !self.recovery.are_settings_ahead() || self.load_settings().is_ok();
         if !(self.games.reload(&mut self.archive, &self.out, self.now) && has_settings) {
-            self.timers.set_no_later_than(Timer::Reload, self.now.steady + RELOAD_DELAY);
+            self.recovery.reload_soon(self.now.steady);
         }
     }
 
@@ -456,7 +438,7 @@ impl<A: Archive> Node<A> {
         self.review_all_mail();
         self.peers.load_hubs(&mut self.archive, &mut self.out)?;
         self.want(Interest::Friends, self.contacts.to_dial());
-        self.needs_settings = false;
+        self.recovery.note_settings_loaded();
         Ok(())
     }
 
@@ -489,7 +471,7 @@ impl<A: Archive> Node<A> {
         let now = self.now.steady;
         self.turn += 1;
         self.games.handle_time(self.now);
-        self.lobby.handle_time(&self.peers, &mut self.out, now);
+        self.with_lobby(Lobby::handle_time);
         self.notifications.handle_time(&mut self.out, now);
         let mut changed = self.knocks.handle_time(now);
         changed.append(&mut self.jobs.take_retries(now));
@@ -498,60 +480,44 @@ impl<A: Archive> Node<A> {
             self.end_fetch(&fetch, Err(self.explain_fetch(&fetch)));
         }
         for (id, key) in self.challenges.take_due(now) {
-            if self.peers.is_connected(key) {
-                self.start_sync(id, key);
-            }
+            self.members().start_sync(id, key);
         }
-        if self.timers.take_due(Timer::Reload, now).is_some() {
+        if self.recovery.take_due(now) {
             self.reload();
         }
-        if self.timers.take_due(Timer::Expire, now).is_some() {
+        if self.expire_at <= now {
             self.expire();
         }
     }
 
-    fn set_heartbeat(&mut self) {
-        let is_timing = self.hub.is_some() && self.games.has_running_clock();
-        let is_in_company = self.peers.connected().len() > 0
-            || self.listeners.any_follow(None)
-            || self.mailbox.is_in_use();
-        let interval = match (is_timing, is_in_company) {
-            (true, true) => TIMING_HEARTBEAT,
-            (false, true) => HEARTBEAT,
-            (true, false) => LONELY_HEARTBEAT,
-            (false, false) => EXPIRY,
-        };
-        self.timers.set_no_later_than(Timer::Heartbeat, self.now.steady + interval);
+    fn activity(&self) -> Activity {
+        Activity {
+            is_timing: self.hub.is_some() && self.games.has_running_clock(),
+            is_in_company: self.peers.connected().len() > 0
+                || self.listeners.any_follow(None)
+                || self.mailbox.is_in_use(),
+        }
     }
 
-    fn handle_heartbeat(&mut self, lateness: Millis) {
-        let now = self.now;
+    fn handle_heartbeat(&mut self, beat: Beat) {
         // With no room on the disk, marking the games would only put them out of memory again.
-        if self.write_failure.is_none() {
+        if self.recovery.failure().is_none() {
             self.games.review_home(&mut self.archive, &mut self.out);
         }
         if let Some((_, clock)) = &mut self.hub {
-            clock.note_heartbeat(lateness);
-            for hub in self.peers.own_hubs() {
-                self.lobby.announce_to(hub, &self.peers, &mut self.out);
-            }
+            clock.note_heartbeat(beat.lateness);
+            self.peers.own_hubs().into_iter().for_each(|hub| self.announce_to(hub));
         } else if self.listeners.any_follow(None) {
-            self.lobby.ask_hubs(Priority::Background, &self.peers, &mut self.out, now.steady);
+            self.with_lobby(|lobby, context| lobby.ask_hubs(Priority::Background, context));
         }
-        if lateness > OVERSLEPT {
-            self.awake_since = now.steady;
-            self.mailbox.handle_wake(now.steady);
-            self.peers.redial(&mut self.out);
-            for id in self.games.ids(|game| !game.is_over() && !game.contacts().is_empty()) {
-                if let Some(game) = self.games.get_mut(id) {
-                    game.ask_afresh(now);
-                }
-            }
+        if beat.follows_sleep() {
+            self.mailbox.handle_wake(self.now.steady);
+            self.members().handle_wake();
         }
     }
 
     fn expire(&mut self) {
-        self.timers.set_no_later_than(Timer::Expire, self.now.steady + EXPIRY);
+        self.expire_at = self.now.steady + EXPIRY_INTERVAL;
         self.challenges.expire(&self.contacts, &mut self.out, self.now);
         self.envelopes.expire(&mut self.out, self.now);
         let running = self.running_time();
@@ -599,15 +565,8 @@ impl<A: Archive> Node<A> {
 impl<A: Archive> Node<A> {
     fn handle_network(&mut self, event: NetworkEvent) {
         let now = self.now.steady;
-        let is_sign_of_life = matches!(
-            event,
-            NetworkEvent::Connected(..)
-                | NetworkEvent::Gossip(..)
-                | NetworkEvent::Request(..)
-                | NetworkEvent::Response(_, Some(_))
-        );
         if let Some((_, clock)) = &mut self.hub
-            && is_sign_of_life
+            && event.is_sign_of_life()
         {
             clock.note_heard(now);
             self.games.set_uptime(clock.uptime());
@@ -617,13 +576,13 @@ impl<A: Archive> Node<A> {
             NetworkEvent::Disconnected(peer) => self.handle_disconnected(peer),
             NetworkEvent::Unreachable(peer, why) => {
                 if self.peers.handle_unreachable(peer, why) {
-                    self.games_of(peer).into_iter().for_each(|id| self.share_directory(id));
+                    self.members().ask_after(peer);
                 }
             }
             NetworkEvent::IsHub(peer, is_hub) => self.peers.handle_is_hub(peer, is_hub),
             NetworkEvent::Nearby(peer, is_nearby) => {
                 if self.peers.handle_nearby(peer, is_nearby) {
-                    self.lobby.announce_to(peer, &self.peers, &mut self.out);
+                    self.announce_to(peer);
                 }
             }
             NetworkEvent::Addresses(peer, addresses) => {
@@ -654,10 +613,10 @@ impl<A: Archive> Node<A> {
         if !self.peers.handle_connected(peer, route) {
             return;
         }
-        self.games_of(peer).into_iter().for_each(|id| self.start_sync(id, peer));
+        self.members().handle_connected(peer);
         self.fetches.ask(self.me.key(), peer, &self.peers, &mut self.out);
         self.exchange_envelopes(peer);
-        self.lobby.announce_to(peer, &self.peers, &mut self.out);
+        self.announce_to(peer);
         self.follow_replacements();
     }
 
@@ -670,11 +629,7 @@ impl<A: Archive> Node<A> {
             self.out.log(Severity::Warning, &message);
             self.listeners.notice(None, message, &mut self.out);
         }
-        for id in self.games.with_peer(peer) {
-            if let Some(game) = self.games.get_mut(id) {
-                game.table_mut().handle_disconnected(peer);
-            }
-        }
+        self.members().handle_disconnected(peer);
         self.lobby.forget_peer(peer, self.now.steady);
         if let Some((_, clock)) = &mut self.hub
             && self.peers.connected().len() == 0
@@ -721,11 +676,10 @@ impl<A: Archive> Node<A> {
                 (Scope::Everything, self.lobby.answer_page(from, after, with_hearsay, &self.peers))
             }
             Request::Announce(listings) => {
-                let (peers, out) = (&self.peers, &mut self.out);
-                (
-                    Scope::Everything,
-                    self.lobby.answer_announcement(from, listings, peers, out, now.steady),
-                )
+                let response = self.with_lobby(|lobby, context| {
+                    lobby.answer_announcement(from, listings, context)
+                });
+                (Scope::Everything, response)
             }
             Request::Knock { game, name, commitment } => {
                 self.games.get(game).filter(|game| game.is_offered_here())?;
@@ -754,9 +708,10 @@ impl<A: Archive> Node<A> {
 
     fn handle_response(&mut self, request: RequestId, bytes: Option<Vec<u8>>) {
         let Some((from, kind)) = self.out.finish_request(request) else { return };
-        let now = self.now.steady;
         match (kind, bytes.and_then(|bytes| Response::from_bytes(&bytes).ok())) {
-            (RequestKind::Sync(id), response) => self.take_sync_answer(id, from, response),
+            (RequestKind::Sync(id), response) => {
+                self.members().take_sync_answer(id, from, response)
+            }
             (RequestKind::Fetch(id), Some(response)) => {
                 if let Some((fetch, offer)) = self.fetches.take_answer(id, from, &response) {
                     let opened =
@@ -782,28 +737,11 @@ impl<A: Archive> Node<A> {
                 self.take_challenge_answer(id, from, response)
             }
             (RequestKind::Announce | RequestKind::Lobby | RequestKind::LobbyPage, response) => {
-                self.lobby.take_response((from, kind), response, &self.peers, &mut self.out, now);
+                self.with_lobby(|lobby, context| {
+                    lobby.take_response((from, kind), response, context)
+                });
             }
             _ => {}
-        }
-    }
-
-    fn take_sync_answer(&mut self, id: GameId, from: PlayerKey, response: Option<Response>) {
-        let Some(game) = self.games.get_mut(id) else { return };
-        if let Some(Response::Private(answer)) = &response {
-            game.clear_warning(Subject::Hub(from));
-            return game.table_mut().handle_answer(self.now, from, Some(&answer.0));
-        }
-        game.table_mut().handle_answer(self.now, from, None);
-        // A hub that is new to the game, or has lost it, gets a watcher's ticket: it can read the
-        // game, and cannot take a seat.
-        if let Some(game) = self.games.get(id).filter(|game| game.has_hub(from))
-            && let (Some(Response::Refused(_)), Some(access)) =
-                (response, game.table().notes().access)
-        {
-            let request =
-                Request::Keep(Box::new(self.address_book().ticket(game, access.to_watcher())));
-            self.out.ask(from, RequestKind::Keep(id), game.priority(self.now.steady), &request);
         }
     }
 }
@@ -814,116 +752,20 @@ impl<A: Archive> Node<A> {
         self.peers.want(interest, wanted, &mut self.archive, &mut self.out);
     }
 
-    fn games_of(&self, peer: PlayerKey) -> Vec<GameId> {
-        self.peers.get(peer).map(|peer| peer.games().collect()).unwrap_or_default()
-    }
-
     /// Follows a change in who has a part in a game.
     pub(crate) fn update_contacts(&mut self, id: GameId) {
-        let Some(game) = self.games.get(id) else { return };
-        let (contacts, out) = (game.contacts(), &mut self.out);
-        let Some(before) =
-            self.peers.want(Interest::Game(id), contacts.clone(), &mut self.archive, out)
-        else {
-            return;
-        };
-        // Someone who was invited is told that the game no longer waits for them.
-        let mut unanswered = Vec::new();
-        for &key in &game.meta().invited {
-            if before.contains_key(&key) && !contacts.contains_key(&key) {
-                out.ask(key, RequestKind::Decline(id), Priority::Urgent, &Request::Decline(id));
-                unanswered.extend((!game.has_applicant(key)).then_some(key));
-            }
-        }
-        unanswered.into_iter().for_each(|key| self.send_decline(id, key));
-        let mut is_news = false;
-        for (key, role) in contacts.into_iter().filter(|(key, role)| before.get(key) != Some(role))
-        {
-            let is_connected = self.peers.is_connected(key);
-            is_news |= role == Role::Hub || !is_connected;
-            if is_connected {
-                self.start_sync(id, key);
-            }
-        }
-        if is_news {
-            self.share_directory(id);
-        }
-    }
-
-    /// Starts to compare a game with a contact that is connected, or challenges one who is invited.
-    fn start_sync(&mut self, id: GameId, key: PlayerKey) {
-        let Some(game) = self.games.get(id).filter(|game| game.contacts().contains_key(&key))
-        else {
-            return;
-        };
-        let book = AddressBook { me: self.me.key(), own: &self.own_addresses, peers: &self.peers };
-        if game.meta().invited.contains(&key) && game.is_seating() && !game.has_applicant(key) {
-            let request = Request::Challenge(Box::new(book.listing(game)));
-            return self.out.ask(key, RequestKind::Challenge(id), Priority::Urgent, &request);
-        }
-        book.send_directory(game, key, game.priority(self.now.steady), &mut self.out);
-        if let Some(game) = self.games.get_mut(id) {
-            game.table_mut().handle_connected(self.now, key);
-        }
-    }
-
-    fn share_directory(&mut self, id: GameId) {
-        let Some(game) = self.games.get(id) else { return };
-        let book = AddressBook { me: self.me.key(), own: &self.own_addresses, peers: &self.peers };
-        for key in game.contacts().into_keys().filter(|&key| game.has_peer(key)) {
-            book.send_directory(game, key, game.priority(self.now.steady), &mut self.out);
+        for key in self.members().update(id) {
+            self.send_decline(id, key);
         }
     }
 
     /// Gives `None` unless the sender has shown that it holds the ticket.
     fn take_directory(&mut self, id: GameId, from: PlayerKey, theirs: &Blob) -> Option<()> {
-        let game = self.games.get_mut(id)?;
-        let Directory { members, hubs } =
-            Directory::unwrap(game.table().channel()?, from, theirs).ok()?;
-        if may_bring_hubs(game, from) {
-            for hub in &hubs {
-                game.table_mut().add_hub(hub.key);
-            }
-        }
-        let contacts = game.contacts();
+        let directory = self.members().open_directory(id, from, theirs)?;
+        // First, since only the addresses of those who are wanted are kept.
         self.update_contacts(id);
-        for contact in members.into_iter().chain(hubs) {
-            let is_sought =
-                contacts.contains_key(&contact.key) && !self.peers.is_connected(contact.key);
-            if contact.key == from || is_sought {
-                let addresses = address::from_blobs(&contact.addresses);
-                self.peers.learn_addresses(contact.key, addresses, &mut self.out, self.now.steady);
-            }
-        }
+        self.members().learn_from_directory(id, from, &directory);
         Some(())
-    }
-
-    pub(crate) fn learn_from_ticket(&mut self, ticket: &Ticket) {
-        for contact in ticket.hubs.iter().take(limits::HUBS).chain([&ticket.issuer]) {
-            let addresses = address::from_blobs(&contact.addresses);
-            self.peers.learn_addresses(contact.key, addresses, &mut self.out, self.now.steady);
-        }
-    }
-
-    pub(crate) fn assign_hubs_to_live_games(&mut self) {
-        let is_shared =
-            |game: &Game| game.is_live() && !game.table().is_settled() && !game.is_all_local();
-        self.games.ids(is_shared).into_iter().for_each(|id| self.assign_hubs(id));
-    }
-
-    /// Has this node's hubs keep a game that it takes part in.
-    pub(crate) fn assign_hubs(&mut self, id: GameId) {
-        let Some(game) = self.games.get_mut(id) else { return };
-        if game.topic().is_none() || !game.table().takes_part() || game.meta().hosted_for.is_some()
-        {
-            return;
-        }
-        let hubs = self.peers.own_hubs();
-        if hubs.into_iter().filter(|&hub| !game.table_mut().add_hub(hub)).count() > 0 {
-            let message =
-                format!("A game has at most {} hubs, so not all of yours keep it.", limits::HUBS);
-            self.warn(id, Subject::Hubs, &message);
-        }
     }
 
     /// `from` is the peer that gave the offer, unless a relay did.
@@ -933,21 +775,9 @@ impl<A: Archive> Node<A> {
         offer: Verified,
         from: Option<PlayerKey>,
     ) -> Result<(), Failure> {
-        let (ticket, me, now) = (fetch.ticket(), self.me.key(), self.now);
+        let (ticket, now) = (fetch.ticket(), self.now);
         if self.try_open(ticket.game)?.is_none() {
-            let mut table = Table::open(self.me.clone(), offer, Some(ticket.access), now)?;
-            // Its own offer, which it did not hold, was made on another computer.
-            if table.ledger().host() == me {
-                table.mark_restored();
-            }
-            let itself = fetch.hosted_for().map(|_| me);
-            for hub in itself.into_iter().chain(ticket.hubs.iter().map(|hub| hub.key)) {
-                table.add_hub(hub);
-            }
-            let ticket_issuer = Some(ticket.issuer.key).filter(|&key| key != me);
-            let meta =
-                GameMeta { ticket_issuer, hosted_for: fetch.hosted_for(), ..Default::default() };
-            self.insert_game(Game::new(table, meta))?;
+            self.insert_game(fetch.open(&self.me, offer, now)?)?;
         }
         let game = self.open(ticket.game)?;
         game.meta_mut().roster.learn(&RelayUrl::all_in(ticket));
@@ -955,7 +785,7 @@ impl<A: Archive> Node<A> {
             game.table_mut().handle_connected(now, from);
         }
         self.update_contacts(ticket.game);
-        self.learn_from_ticket(ticket);
+        self.members().learn_from_ticket(ticket);
         Ok(())
     }
 
@@ -974,6 +804,10 @@ impl<A: Archive> Node<A> {
     fn update_listing(&mut self, id: GameId) {
         let listing = self.games.get(id).and_then(|game| self.address_book().lobby_listing(game));
         self.lobby.set_own(id, listing, self.now.steady);
+    }
+
+    pub(crate) fn announce_to(&mut self, peer: PlayerKey) {
+        self.with_lobby(|lobby, context| lobby.announce_to(peer, context));
     }
 
     fn answer_knocking(&mut self, id: GameId, standing: Standing) -> Option<Response> {
@@ -1127,11 +961,8 @@ impl<A: Archive> Node<A> {
 
     /// Takes in a game that is new to this node.
     pub(crate) fn insert_game(&mut self, mut game: Game) -> Result<GameId, Failure> {
-        let is_crowded = self.hub.is_none() && self.games.len() >= MAX_LIVE_GAMES;
-        if is_crowded && self.games.live().filter(|game| !game.is_over()).count() >= MAX_LIVE_GAMES
-        {
-            let message = format!("you have {MAX_LIVE_GAMES} unfinished games; archive some first");
-            return Err(Failure::new(Code::LIMIT, message));
+        if self.hub.is_none() {
+            self.games.check_room()?;
         }
         game.attend(self.now.steady);
         let id = game.id();
@@ -1145,10 +976,9 @@ impl<A: Archive> Node<A> {
         }
     }
 
-    /// Tells the player once, and keeps the warning with the game.
     fn warn(&mut self, id: GameId, subject: Subject, message: &str) {
-        if self.games.get_mut(id).is_some_and(|game| game.warn(subject, message)) {
-            self.listeners.notice(Some(id), message.to_owned(), &mut self.out);
+        if let Some(game) = self.games.get_mut(id) {
+            self.listeners.warn(game, subject, message, &mut self.out);
         }
     }
 
@@ -1164,11 +994,33 @@ impl<A: Archive> Node<A> {
             view.warnings.push(format!("A connection keeps breaking. {FLAPPING_ADVICE}."));
         }
         // Otherwise a full disk would look like an opponent who does not move.
-        if self.write_failure.is_some() {
+        if self.recovery.failure().is_some() {
             view.warnings
                 .push("This computer cannot store new moves. `benben doctor` says why.".to_owned());
         }
         view
+    }
+
+    pub(crate) fn with_lobby<T>(
+        &mut self,
+        action: impl FnOnce(&mut Lobby, &mut lobby::Context) -> T,
+    ) -> T {
+        let Self { lobby, peers, out, now, .. } = self;
+        action(lobby, &mut lobby::Context { peers, out, now: now.steady })
+    }
+
+    pub(crate) fn members(&mut self) -> Members<'_, A> {
+        let Self { me, now, own_addresses, listeners, games, peers, archive, out, .. } = self;
+        Members {
+            me: me.key(),
+            now: *now,
+            own: own_addresses,
+            listeners,
+            games,
+            peers,
+            archive,
+            out,
+        }
     }
 
     pub(crate) fn address_book(&self) -> AddressBook<'_> {

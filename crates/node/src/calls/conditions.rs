@@ -78,7 +78,7 @@ impl<A: Archive> Node<A> {
     /// What a call must wait for, and for how long, if it comes so soon after a start or a sleep
     /// that its answer would be stale.
     pub(super) fn first_sync(&mut self, call: &Call) -> Option<(Condition, Millis)> {
-        let awake = self.now.steady - self.awake_since;
+        let awake = self.heartbeat.awake_for(self.now.steady);
         if awake >= FIRST_SYNC {
             return None;
         }
@@ -117,7 +117,7 @@ impl<A: Archive> Node<A> {
 
     /// A hub holds it all. Without one, any player may be the only one who has the last move.
     fn has_first_sync(&self, game: &Game) -> bool {
-        let may_dial = self.now.steady - self.awake_since < FIRST_DIAL;
+        let may_dial = self.heartbeat.awake_for(self.now.steady) < FIRST_DIAL;
         let is_awaited = |key| {
             !game.table().has_heard_from(key)
                 && (self.peers.is_connected(key) || (may_dial && self.peers.is_being_dialled(key)))

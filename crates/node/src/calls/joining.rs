@@ -32,7 +32,7 @@ impl<A: Archive> Node<A> {
     }
 
     pub(super) fn ask_hubs(&mut self, then: Step) -> Next {
-        self.lobby.ask_hubs(Priority::Urgent, &self.peers, &mut self.out, self.now.steady);
+        self.with_lobby(|lobby, context| lobby.ask_hubs(Priority::Urgent, context));
         Next::Wait(Condition::LobbyFetched, LOBBY_TIMEOUT, then)
     }
 
@@ -75,7 +75,7 @@ impl<A: Archive> Node<A> {
         let (id, me, now) = (ticket.game, self.me.key(), self.now);
         let Some(game) = self.try_open(id)? else {
             self.want(Interest::Fetch(id), sources(&ticket));
-            self.learn_from_ticket(&ticket);
+            self.members().learn_from_ticket(&ticket);
             self.peers.redial(&mut self.out);
             self.mailbox.search(&ticket);
             self.fetches.start(ticket, None, now.steady);
@@ -100,14 +100,14 @@ impl<A: Archive> Node<A> {
         game.attend(now.steady);
         let held = game.ledger().entries().len();
         self.update_contacts(id);
-        self.learn_from_ticket(&ticket);
+        self.members().learn_from_ticket(&ticket);
         Ok(Next::Wait(Condition::CaughtUp(id), HOST_TIMEOUT, Step::CatchUp(id, held, joining)))
     }
 
     /// However slow the link, this goes on for as long as entries come.
     pub(super) fn catch_up(&mut self, id: GameId, held: usize, joining: Joining) -> Outcome {
         let Some(game) = self.games.get_mut(id) else {
-            return Err(self.write_failure.clone().unwrap_or_else(|| not_held(id)));
+            return Err(self.recovery.failure().cloned().unwrap_or_else(|| not_held(id)));
         };
         game.attend(self.now.steady);
         let now_held = game.ledger().entries().len();
@@ -166,7 +166,7 @@ impl<A: Archive> Node<A> {
     }
 
     pub(super) fn await_host(&mut self, id: GameId, joining: Joining) -> Outcome {
-        self.assign_hubs(id);
+        self.members().assign_hubs(id);
         self.open(id)?.table_mut().request_receipts();
         self.give_way_to(id, joining.is_unasked);
         self.follow_replacements();

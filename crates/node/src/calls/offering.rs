@@ -35,7 +35,7 @@ impl<A: Archive> Node<A> {
     pub(super) fn tickets(&mut self, call: &call::Tickets) -> Outcome {
         let id = self.find(call.id.as_deref(), &[Game::is_seating])?;
         if !self.open(id)?.is_all_local() {
-            self.assign_hubs(id);
+            self.members().assign_hubs(id);
         }
         if let Some(game) = self.games.get_mut(id).filter(|game| !game.is_over()) {
             self.mailbox.give_relays(game);
@@ -220,7 +220,7 @@ impl<A: Archive> Node<A> {
         let is_shared = !game.is_all_local();
         let id = self.insert_game(game)?;
         if is_shared {
-            self.assign_hubs(id);
+            self.members().assign_hubs(id);
         }
         self.follow_replacements();
         Ok(id)

@@ -111,8 +111,8 @@ impl<A: Archive> Node<A> {
             let message = format!("that is not a hub: {why}. Copy a line that `benben hub` prints");
             return Err(Failure::new(Code::REFUSED, message));
         }
-        self.assign_hubs_to_live_games();
-        self.lobby.announce_to(key, &self.peers, &mut self.out);
+        self.members().assign_hubs_to_live_games();
+        self.announce_to(key);
         Ok(Next::AfterWrite(Scope::Settings, Step::AwaitHub(key)))
     }
 
@@ -129,7 +129,7 @@ impl<A: Archive> Node<A> {
     pub(super) fn diagnose(&self) -> Outcome {
         let mut findings = self.doctor().findings(&self.people().names());
         self.add_mailbox_findings(&mut findings);
-        if let Some(failure) = &self.write_failure {
+        if let Some(failure) = self.recovery.failure() {
             let message = format!("The last write failed: {failure}.");
             findings.push(Finding::bad("storage", message, "Free some space."));
         }
