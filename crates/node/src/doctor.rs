@@ -5,7 +5,7 @@ use std::net::IpAddr;
 
 use benben_model::view::{self, Finding};
 use benben_model::{Code, Failure, Remedy};
-use benben_protocol::address::{self, Multiaddr, Trouble};
+use benben_protocol::address::{self, DialFailure, Multiaddr};
 use benben_protocol::{Millis, Name, PlayerKey};
 
 use crate::contacts::Contacts;
@@ -47,7 +47,7 @@ impl Doctor<'_> {
             Some(_) => {
                 has_way_in || peer.wanted() != Some(Role::Hub) || peer.is_hub() == Some(false)
             }
-            None => peer.trouble().is_some() || (peer.wanted().is_none() && !peer.is_nearby()),
+            None => peer.dial_failure().is_some() || (peer.wanted().is_none() && !peer.is_nearby()),
         })
     }
 
@@ -124,7 +124,7 @@ impl Doctor<'_> {
         } else {
             "No hub in the ticket gave the game either. Try again when one is back"
         };
-        let trouble = issuer.and_then(Peer::trouble).unwrap_or(Trouble::Silent);
+        let trouble = issuer.and_then(Peer::dial_failure).unwrap_or(DialFailure::Silent);
         failure(
             &trouble.to_string(),
             issuer.and_then(|it| self.isolation_advice(it)).unwrap_or(advice),
@@ -202,7 +202,7 @@ impl Doctor<'_> {
             };
             return is_needed.then(|| Finding::good(code, format!("{who} is connected {how}.")));
         }
-        let trouble = peer.trouble().unwrap_or(Trouble::Silent);
+        let trouble = peer.dial_failure().unwrap_or(DialFailure::Silent);
         let message = format!("{who} cannot be reached: {trouble}.");
         if let Some(advice) = self.isolation_advice(peer)
             && (is_needed || peer.is_nearby())
@@ -213,13 +213,13 @@ impl Doctor<'_> {
             _ if self.contacts.is_blocked(key) => {
                 "You have blocked this key; `benben friends remove` takes that back"
             }
-            Trouble::Denied => "It is let in again after a while",
-            Trouble::Unresolved => "Check the name, and that this computer is online",
-            Trouble::Stranger | Trouble::Foreign if is_hub => {
+            DialFailure::Denied => "It is let in again after a while",
+            DialFailure::Unresolved => "Check the name, and that this computer is online",
+            DialFailure::Stranger | DialFailure::Foreign if is_hub => {
                 "Ask its operator for the address that it prints now"
             }
             _ if is_hub => "Check that it is running, and that its port is open for UDP and TCP",
-            Trouble::Refused => "Ask them to start Benben. The game then goes on by itself",
+            DialFailure::Refused => "Ask them to start Benben. The game then goes on by itself",
             _ if self.own.reach().relayed.is_empty() => NO_HUB_ADVICE,
             _ => {
                 "They are not at your hub, so they seem to be offline. It holds your moves for them"
@@ -235,9 +235,9 @@ impl Doctor<'_> {
         // Many homes use the same numbers, and a hub would have got round the isolation.
         let looks_near = reach.relayed.is_empty()
             && peer.addresses().iter().filter_map(subnet).any(|theirs| ours.contains(&theirs));
-        match peer.trouble().unwrap_or(Trouble::Silent) {
-            Trouble::Silent if peer.is_nearby() => Some(ISOLATION_ADVICE),
-            Trouble::Silent if looks_near => Some(LIKELY_ISOLATION_ADVICE),
+        match peer.dial_failure().unwrap_or(DialFailure::Silent) {
+            DialFailure::Silent if peer.is_nearby() => Some(ISOLATION_ADVICE),
+            DialFailure::Silent if looks_near => Some(LIKELY_ISOLATION_ADVICE),
             _ => None,
         }
     }

@@ -13,7 +13,7 @@ use crate::mailbox::MailStatus;
 use crate::outbox::Outbox;
 use crate::peers::Role;
 use crate::schema::{GameMeta, SavedGame};
-use crate::{Change, Keyspace, Priority, sequels};
+use crate::{Change, Keyspace, Priority, successors};
 
 const MAX_WARNINGS: usize = 4;
 /// A game's time of change is stored no more finely than this, to keep moves small on disk.
@@ -194,13 +194,13 @@ impl Game {
 
     /// The game that is played instead of this one, which a rematch is not.
     pub(crate) fn successor(&self) -> Option<GameId> {
-        self.meta.replaced_by.or_else(|| sequels::resumed_as(self.ledger()))
+        self.meta.replaced_by.or_else(|| successors::resumed_as(self.ledger()))
     }
 
     /// Its topic, unless it is played by file or archived. One that was resumed is still served
     /// from the archive, since the players who were away have yet to hear of that.
     pub(crate) fn topic(&self) -> Option<Topic> {
-        if self.meta.archived && sequels::resumed_as(self.ledger()).is_none() {
+        if self.meta.archived && successors::resumed_as(self.ledger()).is_none() {
             return None;
         }
         self.table.channel().map(Channel::topic)

@@ -53,7 +53,7 @@ pub(crate) struct Games {
     /// Those that leave memory once nothing of them is unwritten.
     leaving: BTreeSet<GameId>,
     /// Live games that are out of memory because the disk failed them.
-    stalled: BTreeSet<GameId>,
+    to_reload: BTreeSet<GameId>,
     unreadable: BTreeMap<GameId, Failure>,
     is_key_shared: bool,
     /// Whether a write is under way that marks every game as restored.
@@ -79,7 +79,7 @@ impl Games {
             saved: BTreeSet::new(),
             news: BTreeMap::new(),
             leaving: BTreeSet::new(),
-            stalled: BTreeSet::new(),
+            to_reload: BTreeSet::new(),
             unreadable: BTreeMap::new(),
             is_key_shared: is_key_shared == Some(true) || archive.is_key_shared(),
             is_marking: false,
@@ -187,7 +187,7 @@ impl Games {
                     break;
                 }
             }
-            self.stalled.remove(&id);
+            self.to_reload.remove(&id);
         }
         self.leaving.remove(&id);
         Ok(self.get_mut(id))
@@ -205,7 +205,7 @@ impl Games {
             Some(id) => id,
             None => schema::get(archive, Keyspace::Topics, &topic.0).ok()??,
         };
-        if self.stalled.contains(&id) {
+        if self.to_reload.contains(&id) {
             return None;
         }
         self.open(archive, out, id, now).ok()?.filter(|game| game.topic() == Some(topic))
@@ -371,17 +371,17 @@ impl Games {
     }
 
     /// Notes that a game has left memory because it was ahead of the disk.
-    pub(crate) fn stall(&mut self, id: GameId) {
-        self.stalled.insert(id);
+    pub(crate) fn reload_later(&mut self, id: GameId) {
+        self.to_reload.insert(id);
     }
 
     /// Reads the stalled games again, and says whether all could be. An offer that never reached
     /// the disk is not found, and is rightly gone.
     pub(crate) fn reload(&mut self, archive: &mut impl Archive, out: &Outbox, now: Now) -> bool {
-        for id in self.stalled.clone() {
+        for id in self.to_reload.clone() {
             let _ = self.open(archive, out, id, now);
         }
-        self.stalled.is_empty()
+        self.to_reload.is_empty()
     }
 
     fn index(&mut self, id: GameId, out: &mut Outbox) -> Option<Topic> {
@@ -486,7 +486,7 @@ mod tests {
         games.save(&mut out, at(0), Millis::ZERO);
         out.barrier().fail_write(&Failure::new(Code::STORAGE, "full"));
         games.unload(id, &mut out);
-        games.stall(id);
+        games.reload_later(id);
 
         assert!(games.reload(&mut archive, &out, at(2)));
         games.save(&mut out, at(2), Millis::ZERO);

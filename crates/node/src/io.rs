@@ -2,7 +2,7 @@
 
 use benben_model::call::Call;
 use benben_model::{Event, Failure, Reply};
-use benben_protocol::address::{Multiaddr, Reach, Route, Trouble};
+use benben_protocol::address::{DialFailure, Multiaddr, Reach, Route};
 use benben_protocol::mailbox::{SocketCommand, SocketEvent};
 use benben_protocol::table::Relay;
 use benben_protocol::{GameId, Millis, PlayerKey, Topic};
@@ -61,7 +61,7 @@ pub enum NetworkEvent {
     /// It is not any more.
     Disconnected(PlayerKey),
     /// Every way to a wanted peer has failed. It is still tried.
-    Unreachable(PlayerKey, Trouble),
+    Unreachable(PlayerKey, DialFailure),
     /// Whether a peer that is wanted as a hub is one.
     IsHub(PlayerKey, bool),
     /// A peer has appeared on the local network, or has gone from it.

@@ -45,8 +45,8 @@ mod recovery;
 mod requests;
 mod schema;
 mod secrets;
-mod sequels;
 mod service_clock;
+mod successors;
 mod waiting;
 pub mod work;
 

@@ -397,7 +397,7 @@ impl<A: Archive> Node<A> {
             match scope {
                 Scope::Game(id) => {
                     self.unload(id);
-                    self.games.stall(id);
+                    self.games.reload_later(id);
                     if let Some((hub, _)) = &mut self.hub {
                         hub.uncount(id);
                     }

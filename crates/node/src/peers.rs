@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use benben_model::Failure;
-use benben_protocol::address::{self, Multiaddr, Route, Trouble};
+use benben_protocol::address::{self, DialFailure, Multiaddr, Route};
 use benben_protocol::{GameId, Millis, PlayerKey};
 
 use crate::barrier::Scope;
@@ -42,7 +42,7 @@ pub(crate) struct Peer {
     is_nearby: bool,
     is_hub: Option<bool>,
     addresses: Vec<Multiaddr>,
-    trouble: Option<Trouble>,
+    dial_failure: Option<DialFailure>,
     failures: u32,
     address_writes: Allowance,
     breaks: Allowance,
@@ -71,8 +71,8 @@ impl Peer {
     }
 
     /// Why the last attempt to reach it failed.
-    pub(crate) fn trouble(&self) -> Option<Trouble> {
-        self.trouble
+    pub(crate) fn dial_failure(&self) -> Option<DialFailure> {
+        self.dial_failure
     }
 
     pub(crate) fn wanted(&self) -> Option<Role> {
@@ -141,7 +141,7 @@ impl Peers {
     /// Whether it is on its first try.
     pub(crate) fn is_being_dialled(&self, key: PlayerKey) -> bool {
         self.get(key).is_some_and(|peer| {
-            peer.route.is_none() && peer.wanted.is_some() && peer.trouble.is_none()
+            peer.route.is_none() && peer.wanted.is_some() && peer.dial_failure.is_none()
         })
     }
 
@@ -273,14 +273,14 @@ impl Peers {
 
     /// Tries every absent peer now, because a person is waiting and old failures may be stale.
     pub(crate) fn redial(&mut self, out: &mut Outbox) {
-        self.known.values_mut().for_each(|peer| peer.trouble = None);
+        self.known.values_mut().for_each(|peer| peer.dial_failure = None);
         out.send(Scope::Nothing, NetworkCommand::Redial);
     }
 
     /// Says whether it was not connected before.
     pub(crate) fn handle_connected(&mut self, key: PlayerKey, route: Route) -> bool {
         let peer = self.known.entry(key).or_default();
-        peer.trouble = None;
+        peer.dial_failure = None;
         peer.failures = 0;
         peer.route = Some(route);
         self.connected.insert(key)
@@ -300,9 +300,9 @@ impl Peers {
     }
 
     /// Says whether it is time to ask the others where it has gone. A hub's players tell it unasked.
-    pub(crate) fn handle_unreachable(&mut self, key: PlayerKey, why: Trouble) -> bool {
+    pub(crate) fn handle_unreachable(&mut self, key: PlayerKey, why: DialFailure) -> bool {
         let Some(peer) = self.known.get_mut(&key) else { return false };
-        peer.trouble = Some(why);
+        peer.dial_failure = Some(why);
         peer.failures = peer.failures.wrapping_add(1);
         peer.failures.is_multiple_of(FAILURES_PER_INQUIRY) && !self.i_am_hub
     }

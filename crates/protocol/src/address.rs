@@ -45,11 +45,14 @@ pub struct Reach {
     pub relayed: Vec<Multiaddr>,
 }
 
+/// The first name of [`DialFailure`].
+pub use self::DialFailure as Trouble;
+
 /// Why a peer cannot be reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "the messages say what each is")]
-pub enum Trouble {
+pub enum DialFailure {
     #[error("it is blocked, or was dropped for sending bad messages")]
     Denied,
     #[error("another daemon answers at its last address")]

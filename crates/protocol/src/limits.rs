@@ -40,4 +40,4 @@ pub const WATCHERS: usize = 64;
 /// Hubs of one game.
 pub const HUBS: usize = 4;
 /// Bots and guests that one daemon has ever brought to one game.
-pub(crate) const COMPANIONS: u8 = 16;
+pub(crate) const LOCAL_KEYS: u8 = 16;

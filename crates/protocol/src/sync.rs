@@ -137,7 +137,7 @@ pub struct OfferRequest {
 }
 
 impl OfferRequest {
-    /// The approach to a ticket's game.
+    /// The request for the offer of a ticket's game.
     pub fn new(ticket: &Ticket) -> Self {
         Self { game: ticket.game, channel: ticket.access.channel(ticket.game) }
     }

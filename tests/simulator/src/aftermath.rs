@@ -37,7 +37,7 @@ pub(crate) fn rematch(world: &mut World, cast: &Cast) -> Result<(), Violation> {
     // The last wait outlasts a challenge that was lost on its way, and has to be sent again.
     for wait in [500, 4000, 15_000, 60_000] {
         world.wait(Millis(wait));
-        failure = demand_one_sequel(world, cast, &players, old);
+        failure = demand_one_rematch(world, cast, &players, old);
         if failure.is_ok() {
             break;
         }
@@ -45,18 +45,18 @@ pub(crate) fn rematch(world: &mut World, cast: &Cast) -> Result<(), Violation> {
     failure.and(world.check())
 }
 
-fn demand_one_sequel(
+fn demand_one_rematch(
     world: &mut World,
     cast: &Cast,
     players: &[usize],
     old: Option<GameId>,
 ) -> Result<(), Violation> {
-    let mut sequel = None;
+    let mut agreed = None;
     for &who in players {
         let mut games = list(world, who)?;
         games.retain(|game| Some(game.id) != old && game.status != Status::Cancelled);
         match &games[..] {
-            [only] if only.status != Status::Open && *sequel.get_or_insert(only.id) == only.id => {}
+            [only] if only.status != Status::Open && *agreed.get_or_insert(only.id) == only.id => {}
             _ => {
                 let games = Vec::from_iter(games.iter().map(|game| (game.id.short(), game.status)));
                 return Err(Violation::NoRematch(who, format!("{games:?}")));
@@ -64,7 +64,7 @@ fn demand_one_sequel(
         }
     }
     let holds =
-        |hub: &usize| sequel.is_some_and(|id| !world.computers[*hub].disk().stored(id).is_empty());
+        |hub: &usize| agreed.is_some_and(|id| !world.computers[*hub].disk().stored(id).is_empty());
     match cast.with_role(Role::Hub).find(|hub| !holds(hub)) {
         Some(hub) => Err(Violation::NoRematch(hub, "no game".to_owned())),
         None => Ok(()),

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::net::Ipv4Addr;
 
 use benben_node::{Input, NetworkCommand, NetworkEvent, RequestId, Token};
-use benben_protocol::address::{Multiaddr, Route, Trouble};
+use benben_protocol::address::{DialFailure, Multiaddr, Route};
 use benben_protocol::entry::Signed;
 use benben_protocol::table::Relay;
 use benben_protocol::{Millis, Topic};
@@ -274,7 +274,7 @@ impl World {
         if self.network.is_connected(from, to) {
             self.say_what_it_is(from, to);
         } else if !self.can_reach(from, to) {
-            let event = NetworkEvent::Unreachable(self.key(to), Trouble::Silent);
+            let event = NetworkEvent::Unreachable(self.key(to), DialFailure::Silent);
             self.give_later(from, DIAL_TIMEOUT, Input::Network(event));
         }
     }

@@ -11,8 +11,8 @@ impl fmt::Display for World {
         for (who, computer) in self.computers.iter().enumerate() {
             let table = self.table(who);
             let seat = table.and_then(|table| table.ledger().seat_of(computer.key));
-            let (is_honest, caution) = (computer.is_honest, table.map(|it| it.may_sign()));
-            writeln!(f, "computer {who}: honest {is_honest}, {seat:?}, may sign {caution:?}")?;
+            let (is_honest, may_sign) = (computer.is_honest, table.map(|it| it.may_sign()));
+            writeln!(f, "computer {who}: honest {is_honest}, {seat:?}, may sign {may_sign:?}")?;
             let failures = computer.replies.values().filter_map(|reply| reply.as_ref().err());
             let said = computer.log.iter().chain(failures.map(|failure| &failure.message));
             BTreeSet::from_iter(said).into_iter().try_for_each(|line| writeln!(f, "  {line}"))?;

@@ -14,7 +14,7 @@ use crate::fetches::{misfit, sources};
 use crate::games::not_held;
 use crate::peers::Interest;
 use crate::waiting::{Act, Condition, Entering, FOR_EVER, Joining, Next, Outcome, Step};
-use crate::{Archive, Node, Priority, lookup, sequels};
+use crate::{Archive, Node, Priority, lookup, successors};
 
 /// How long catching up may go with no entry coming.
 const CATCH_UP_TIMEOUT: Millis = Millis::seconds(20);
@@ -149,10 +149,10 @@ impl<A: Archive> Node<A> {
             applicants.push((Applicant::Me(self.profile.name()), wish));
         } else if let Some(listing) = challenge
             // Only now, since a third game may have taken the old one's place during the fetch.
-            && let Some(old) = self.games.iter().find(|old| sequels::may_replace(&listing, old))
+            && let Some(old) = self.games.iter().find(|old| successors::may_replace(&listing, old))
             && let Some(new) = self.games.get(id)
         {
-            let movers = sequels::movers(old, new, self.me.key());
+            let movers = successors::movers(old, new, self.me.key());
             applicants.extend(movers.into_iter().map(|applicant| (applicant, None)));
         }
         for name in &joining.guests {

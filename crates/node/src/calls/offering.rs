@@ -1,4 +1,4 @@
-//! Offering a game or a sequel, and giving out its tickets.
+//! Offering a game or a successor, and giving out its tickets.
 
 use benben_model::view::{GameBrief, Offered};
 use benben_model::{Code, Failure, Remedy, call};
@@ -13,7 +13,7 @@ use crate::draft::{Draft, Host};
 use crate::game::Game;
 use crate::mailbox::RELAY_TIME;
 use crate::waiting::{Act, Condition, Joining, Next, Outcome, Step};
-use crate::{Archive, Node, sequels};
+use crate::{Archive, Node, successors};
 
 const HUB_TIMEOUT: Millis = Millis::seconds(4);
 /// How long the others get to move to a game by themselves.
@@ -75,7 +75,7 @@ impl<A: Archive> Node<A> {
             let message = "that game is still being played; finish it first, or `resume` it";
             return Err(Failure::new(Code::REFUSED, message));
         }
-        if !sequels::is_at_table(ledger, me) {
+        if !successors::is_at_table(ledger, me) {
             return Err(Refused::NotSeated.into());
         }
         match (self.own_rematch(old), self.offered_rematch(old)) {
@@ -97,7 +97,7 @@ impl<A: Archive> Node<A> {
             (Some(own), _) => own,
             (None, _) => {
                 let host = self.host();
-                let draft = sequels::rematch(self.open(old)?, host)?;
+                let draft = successors::rematch(self.open(old)?, host)?;
                 let id = self.offer(draft)?;
                 self.point_to_rematch(id);
                 id
@@ -108,7 +108,7 @@ impl<A: Archive> Node<A> {
 
     pub(super) fn resume(&mut self, call: &call::Resume) -> Outcome {
         let (old, host) = (self.find(call.id.as_deref(), &[])?, self.host());
-        let draft = sequels::resumption(self.open(old)?, call, host)?;
+        let draft = successors::resumption(self.open(old)?, call, host)?;
         let id = self.offer(draft)?;
         self.announce_successor(old, Some(id));
         Ok(Next::AfterWrite(Scope::Game(id), Step::AwaitHubs(id)))
@@ -120,7 +120,7 @@ impl<A: Archive> Node<A> {
             listing.follows.is_some()
                 && self.games.get(listing.id).is_none()
                 && !self.waiting.is_joining(listing.id)
-                && self.games.iter().any(|old| sequels::may_replace(listing, old))
+                && self.games.iter().any(|old| successors::may_replace(listing, old))
         };
         let due = self.challenges.open(&self.contacts).filter(is_due);
         for ticket in Vec::from_iter(due.filter_map(|listing| listing.ticket.clone())) {
@@ -136,12 +136,12 @@ impl<A: Archive> Node<A> {
             return;
         };
         let (Some(follows), host) = (game.meta().follows, game.ledger().host()) else { return };
-        let resumes = sequels::is_resumption(game.ledger().offer());
+        let resumes = successors::is_resumption(game.ledger().offer());
         let is_made_again = |old: &Game| old.id() == follows && old.ledger().host() == host;
         let is_crossed = |old: &Game| {
             old.meta().follows == Some(follows)
                 && (old.id() > id || !is_unasked)
-                && sequels::is_resumption(old.ledger().offer()) == resumes
+                && successors::is_resumption(old.ledger().offer()) == resumes
         };
         let replaced = self.games.ids(|old| {
             let has_not_begun = old.id() != id && old.ledger().verdict().is_none();
@@ -182,11 +182,11 @@ impl<A: Archive> Node<A> {
     /// Has a finished game point to this rematch of it, for as long as this computer takes part.
     fn point_to_rematch(&mut self, id: GameId) {
         let Some(game) = self.games.get(id) else { return };
-        let Some(old) = sequels::rematch_of(game) else { return };
+        let Some(old) = successors::rematch_of(game) else { return };
         let (host, replaced_by) = (game.ledger().host(), game.meta().replaced_by);
         let stands = game.table().takes_part() && !game.is_over() && replaced_by.is_none();
         let Ok(Some(old)) = self.try_open(old) else { return };
-        if old.status() != Status::Finished || !sequels::is_at_table(old.ledger(), host) {
+        if old.status() != Status::Finished || !successors::is_at_table(old.ledger(), host) {
             return;
         }
         if stands != (old.meta().rematch == Some(id)) {
@@ -228,9 +228,9 @@ impl<A: Archive> Node<A> {
 
     fn announce_successor(&mut self, old: GameId, successor: Option<GameId>) {
         let is_unfinished =
-            |game: &Game| !game.is_over() && sequels::is_at_table(game.ledger(), self.me.key());
+            |game: &Game| !game.is_over() && successors::is_at_table(game.ledger(), self.me.key());
         if self.games.get(old).is_some_and(is_unfinished) {
-            let text = sequels::announcement(successor);
+            let text = successors::announcement(successor);
             self.act_unasked(old, Act::Say(self.profile.name(), Audience::Table, text));
         }
     }
@@ -243,7 +243,7 @@ impl<A: Archive> Node<A> {
     /// The unfinished rematch of a game that this computer has offered or joined.
     fn own_rematch(&self, old: GameId) -> Option<GameId> {
         let is_rematch = |game: &&Game| {
-            sequels::rematch_of(game) == Some(old)
+            successors::rematch_of(game) == Some(old)
                 && game.meta().replaced_by.is_none()
                 && game.table().takes_part()
                 && !game.is_over()
@@ -256,7 +256,7 @@ impl<A: Archive> Node<A> {
         let ledger = self.games.get(old)?.ledger();
         let mut challenges = self.challenges.open(&self.contacts);
         challenges
-            .find(|it| it.follows == Some(old) && sequels::is_at_table(ledger, it.host))?
+            .find(|it| it.follows == Some(old) && successors::is_at_table(ledger, it.host))?
             .ticket
             .clone()
     }

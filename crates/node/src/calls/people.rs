@@ -2,7 +2,7 @@
 
 use benben_model::view::{self, Finding, Friend, GameBrief};
 use benben_model::{Code, Failure, call};
-use benben_protocol::address::{self, Trouble};
+use benben_protocol::address::{self, DialFailure};
 use benben_protocol::wire::Request;
 use benben_protocol::{Millis, Name, PlayerKey};
 
@@ -101,11 +101,12 @@ impl<A: Archive> Node<A> {
 
     /// A hub that cannot be reached may be one later. Something that answers, and is none, never is.
     pub(super) fn add_hub(&mut self, key: PlayerKey) -> Outcome {
-        let why_not = self.peers.get(key).and_then(|peer| match (peer.is_hub(), peer.trouble()) {
-            (Some(false), _) => Some(NOT_A_HUB.to_owned()),
-            (_, Some(Trouble::Foreign)) => Some(Trouble::Foreign.to_string()),
-            _ => None,
-        });
+        let why_not =
+            self.peers.get(key).and_then(|peer| match (peer.is_hub(), peer.dial_failure()) {
+                (Some(false), _) => Some(NOT_A_HUB.to_owned()),
+                (_, Some(DialFailure::Foreign)) => Some(DialFailure::Foreign.to_string()),
+                _ => None,
+            });
         self.peers.end_trial(key, why_not.is_none(), &mut self.archive, &mut self.out);
         if let Some(why) = why_not {
             let message = format!("that is not a hub: {why}. Copy a line that `benben hub` prints");

@@ -10,7 +10,7 @@ use crate::game::Game;
 use crate::knocks::Ruling;
 use crate::lookup::only_person;
 use crate::waiting::{Act, Next, Outcome, Step};
-use crate::{Archive, Node, sequels};
+use crate::{Archive, Node, successors};
 
 impl<A: Archive> Node<A> {
     pub(super) fn add_player(&mut self, call: &call::AddPlayer) -> Outcome {
@@ -49,7 +49,7 @@ impl<A: Archive> Node<A> {
 
     pub(super) fn start_game(&mut self, call: &call::Start) -> Outcome {
         let (id, host) = (self.find(call.id.as_deref(), &[Game::is_offered_here])?, self.host());
-        let Some(draft) = sequels::for_those_who_came(self.open(id)?, host)? else {
+        let Some(draft) = successors::for_those_who_came(self.open(id)?, host)? else {
             return self.act_and_show(id, Act::Start);
         };
         let new = self.offer(draft)?;

@@ -8,7 +8,7 @@ use benben_protocol::mailbox::{Author, Event, EventId, Filter, FromRelay, ToRela
 use super::paging::Paging;
 
 /// How long a relay has to answer.
-const PATIENCE: Millis = Millis::seconds(10);
+const ANSWER_TIMEOUT: Millis = Millis::seconds(10);
 /// Some relays say OK a moment before a query finds the event.
 const SECOND_LOOK: Millis = Millis(750);
 /// Authors in one query.
@@ -55,7 +55,7 @@ pub(super) enum Refusal {
 }
 
 #[derive(Debug)]
-enum Purpose {
+enum QueryKind {
     Follow,
     Read(Paging),
     ReadBack { letter: Event, is_last_look: bool },
@@ -63,7 +63,7 @@ enum Purpose {
 
 #[derive(Debug)]
 struct Query {
-    purpose: Purpose,
+    kind: QueryKind,
     /// When its stored events must have ended.
     deadline: Option<Millis>,
 }
@@ -101,29 +101,29 @@ impl Connection {
             return;
         }
         self.authors.clone_from(authors);
-        let is_old = |_: &String, query: &mut Query| matches!(query.purpose, Purpose::Follow);
+        let is_old = |_: &String, query: &mut Query| matches!(query.kind, QueryKind::Follow);
         let old = Vec::from_iter(self.queries.extract_if(.., is_old));
         // The new begin before the old end, so that nothing falls between them. Some relays take
         // a limit of 0 for none at all.
         for chunk in Vec::from_iter(authors.iter().copied()).chunks(QUERY_AUTHORS) {
-            self.ask(now, Filter::by(chunk.to_vec(), 1), Purpose::Follow);
+            self.ask(now, Filter::by(chunk.to_vec(), 1), QueryKind::Follow);
         }
         self.frames.extend(old.into_iter().map(|(name, _)| ToRelay::Close(name)));
     }
 
     pub(super) fn is_reading(&self) -> bool {
-        self.queries.values().any(|query| matches!(query.purpose, Purpose::Read(_)))
+        self.queries.values().any(|query| matches!(query.kind, QueryKind::Read(_)))
     }
 
     /// Fetches all that is stored by these authors.
     pub(super) fn read(&mut self, now: Millis, authors: Vec<Author>) {
         debug_assert!(!self.is_reading());
         let paging = Paging::new(authors);
-        self.ask(now, paging.filter(), Purpose::Read(paging));
+        self.ask(now, paging.filter(), QueryKind::Read(paging));
     }
 
     pub(super) fn can_post(&self) -> bool {
-        let is_read_back = |query: &&Query| matches!(query.purpose, Purpose::ReadBack { .. });
+        let is_read_back = |query: &&Query| matches!(query.kind, QueryKind::ReadBack { .. });
         let unconfirmed = self.queries.values().filter(is_read_back).count();
         self.post.is_none() && unconfirmed + self.second_looks.len() < UNCONFIRMED
     }
@@ -135,7 +135,7 @@ impl Connection {
         }
         self.posted.push_back(letter.id);
         self.frames.push(ToRelay::Event(letter.clone()));
-        self.post = Some(Post { letter, deadline: now + PATIENCE, is_before_answer: false });
+        self.post = Some(Post { letter, deadline: now + ANSWER_TIMEOUT, is_before_answer: false });
     }
 
     /// Answers a challenge, and asks again whatever the relay may have refused for want of that.
@@ -147,10 +147,10 @@ impl Connection {
         }
         for (name, query) in std::mem::take(&mut self.queries) {
             self.frames.push(ToRelay::Close(name));
-            match query.purpose {
-                Purpose::Follow => {}
-                Purpose::Read(paging) => self.ask(now, paging.filter(), Purpose::Read(paging)),
-                Purpose::ReadBack { letter, .. } => self.read_back(now, letter, false),
+            match query.kind {
+                QueryKind::Follow => {}
+                QueryKind::Read(paging) => self.ask(now, paging.filter(), QueryKind::Read(paging)),
+                QueryKind::ReadBack { letter, .. } => self.read_back(now, letter, false),
             }
         }
         let authors = std::mem::take(&mut self.authors);
@@ -166,7 +166,7 @@ impl Connection {
                 let query = self.queries.get_mut(&name)?;
                 if reason.starts_with("auth-required") && self.answers.is_empty() {
                     // The challenge may be right behind.
-                    query.deadline.get_or_insert(now + PATIENCE);
+                    query.deadline.get_or_insert(now + ANSWER_TIMEOUT);
                     return None;
                 }
                 Some(self.fault.take().map_or(Report::Denied(reason), Report::BadAnswer))
@@ -207,31 +207,31 @@ impl Connection {
         queries.chain(self.post.as_ref().map(|post| post.deadline)).min()
     }
 
-    fn ask(&mut self, now: Millis, filter: Filter, purpose: Purpose) {
+    fn ask(&mut self, now: Millis, filter: Filter, kind: QueryKind) {
         self.queries_made += 1;
         let name = self.queries_made.to_string();
         self.frames.push(ToRelay::Request(name.clone(), filter));
-        self.queries.insert(name, Query { purpose, deadline: Some(now + PATIENCE) });
+        self.queries.insert(name, Query { kind, deadline: Some(now + ANSWER_TIMEOUT) });
     }
 
     fn read_back(&mut self, now: Millis, letter: Event, is_last_look: bool) {
-        self.ask(now, Filter::only(letter.id), Purpose::ReadBack { letter, is_last_look });
+        self.ask(now, Filter::only(letter.id), QueryKind::ReadBack { letter, is_last_look });
     }
 
     fn take_event(&mut self, now: Millis, name: &str, event: Event) -> Option<Report> {
         let is_wanted = self.authors.contains(&event.pubkey);
         match self.queries.get_mut(name) {
-            Some(Query { purpose: Purpose::ReadBack { letter, .. }, .. }) => (*letter == event)
+            Some(Query { kind: QueryKind::ReadBack { letter, .. }, .. }) => (*letter == event)
                 .then(|| {
                     self.queries.remove(name);
                     self.frames.push(ToRelay::Close(name.to_owned()));
                     Report::Kept(event.id)
                 }),
-            Some(Query { purpose: Purpose::Read(paging), deadline }) => {
+            Some(Query { kind: QueryKind::Read(paging), deadline }) => {
                 if !(is_wanted && event.is_sound() && paging.add(event.id, event.created_at)) {
                     return None;
                 }
-                *deadline = Some(now + PATIENCE);
+                *deadline = Some(now + ANSWER_TIMEOUT);
                 Some(Report::Letter(event))
             }
             // A query that was just replaced still counts. An echo does not: a relay may pass on
@@ -242,21 +242,21 @@ impl Connection {
     }
 
     fn take_end(&mut self, now: Millis, name: String) -> Option<Report> {
-        let Query { purpose, .. } = self.queries.remove(&name)?;
-        match purpose {
-            Purpose::Follow => {
-                self.queries.insert(name, Query { purpose, deadline: None });
+        let Query { kind, .. } = self.queries.remove(&name)?;
+        match kind {
+            QueryKind::Follow => {
+                self.queries.insert(name, Query { kind, deadline: None });
                 None
             }
-            Purpose::Read(mut paging) => {
+            QueryKind::Read(mut paging) => {
                 self.frames.push(ToRelay::Close(name));
                 if !paging.turn() {
                     return Some(Report::Read);
                 }
-                self.ask(now, paging.filter(), Purpose::Read(paging));
+                self.ask(now, paging.filter(), QueryKind::Read(paging));
                 None
             }
-            Purpose::ReadBack { letter, is_last_look } => {
+            QueryKind::ReadBack { letter, is_last_look } => {
                 self.frames.push(ToRelay::Close(name));
                 if is_last_look {
                     return Some(Report::NotKept(letter.id, Refusal::Dropped));
@@ -401,6 +401,6 @@ mod tests {
         connection.read(NOW, vec![letter.pubkey]);
         let junk = FromRelay::Event(last_query(&mut connection), self::letter(2));
         connection.handle_frame(NOW + Millis(9000), junk);
-        assert_eq!(connection.handle_time(NOW + PATIENCE), Some(Report::Silent));
+        assert_eq!(connection.handle_time(NOW + ANSWER_TIMEOUT), Some(Report::Silent));
     }
 }

@@ -140,7 +140,7 @@ impl Ledger {
         }
         report.orphans = waiting;
         if !report.added.is_empty() {
-            self.settle();
+            self.recompute_verdict();
             report.evicted = self.evict_surplus();
             report.added.retain(|entry| report.evicted == 0 || self.holds(entry.id()));
         }
@@ -149,7 +149,7 @@ impl Ledger {
 
     pub(crate) fn add_own(&mut self, key: PlayerKey) {
         if self.own.insert(key) && self.start_states.len() > 1 {
-            self.settle();
+            self.recompute_verdict();
         }
     }
 
@@ -176,7 +176,7 @@ impl Ledger {
     }
 
     fn insert_in_play(&mut self, entry: &Verified, head: Head) -> Result<Place, Rejection> {
-        let index = self.sitting_of(head.entry).ok_or(Invalid::WrongKind)?;
+        let index = self.start_of(head.entry).ok_or(Invalid::WrongKind)?;
         let chain = self.start_states[index].chain.as_mut().ok_or(Rejection::Missing)?;
         let at = chain.add(entry, head)?;
         let alike = quota::count_alike(&chain[at].entries, entry.author, &entry.body);
@@ -227,8 +227,8 @@ impl Ledger {
     }
 
     /// Picks the start to follow, and walks from it.
-    pub(crate) fn settle(&mut self) {
-        let chosen = self.sittings_by_preference().first().copied();
+    pub(crate) fn recompute_verdict(&mut self) {
+        let chosen = self.starts_by_preference().first().copied();
         let earlier = self.walk.take().filter(|_| self.chosen == chosen);
         self.chosen = chosen;
         let chain = self.chosen.and_then(|index| self.start_states[index].chain.as_mut());
@@ -237,7 +237,7 @@ impl Ledger {
 
     /// The start that this daemon is bound to, then those under way, then those that anyone has
     /// accepted, then by id. A record holds the readies of one start, so its reader picks the same.
-    fn sittings_by_preference(&self) -> Vec<usize> {
+    fn starts_by_preference(&self) -> Vec<usize> {
         let mut indexes: Vec<_> = (0..self.start_states.len()).collect();
         indexes.sort_by_key(|&index| {
             let start_state = &self.start_states[index];
@@ -252,7 +252,7 @@ impl Ledger {
         indexes
     }
 
-    fn sitting_of(&self, id: EntryId) -> Option<usize> {
+    fn start_of(&self, id: EntryId) -> Option<usize> {
         self.places.get(&id)?.start_state
     }
 

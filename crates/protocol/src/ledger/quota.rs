@@ -94,7 +94,7 @@ impl Ledger {
             let inserted = rebuilt.insert(entry);
             debug_assert!(inserted.is_ok(), "all that a kept entry names is kept");
         }
-        rebuilt.settle();
+        rebuilt.recompute_verdict();
         *self = rebuilt;
     }
 
@@ -140,7 +140,7 @@ impl Ledger {
 
     fn kept(&mut self) -> BTreeSet<EntryId> {
         let mut roots = vec![self.terms.entry.id()];
-        let mut preferred = self.sittings_by_preference();
+        let mut preferred = self.starts_by_preference();
         preferred.truncate(limits::STARTS);
         for &index in &preferred {
             roots.push(self.start_states[index].start);

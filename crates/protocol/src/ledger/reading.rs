@@ -216,20 +216,20 @@ impl Ledger {
         match &entry.body {
             Body::Chat(chat) => !matches!(chat.speech, Speech::Team { .. }),
             Body::Start(_) => true,
-            _ => self.sitting_of(entry.id()).is_none_or(|index| Some(index) == self.chosen),
+            _ => self.start_of(entry.id()).is_none_or(|index| Some(index) == self.chosen),
         }
     }
 
     /// The number of moves that stood at the head that an entry names.
     pub(crate) fn ply_before(&self, body: &Body) -> Option<u32> {
         let head = body.head()?;
-        let chain = self.start_states[self.sitting_of(head.entry)?].chain.as_ref()?;
+        let chain = self.start_states[self.start_of(head.entry)?].chain.as_ref()?;
         Some(chain[chain.find(crate::entry::Head::at(head.entry))?].ply)
     }
 
     /// Every start, with whom it seats and who has accepted it.
     pub(crate) fn start_states(&self) -> impl Iterator<Item = &StartState> {
-        self.sittings_by_preference().into_iter().map(|index| &self.start_states[index])
+        self.starts_by_preference().into_iter().map(|index| &self.start_states[index])
     }
 
     pub(crate) fn joins(&self) -> impl Iterator<Item = &Player> {

@@ -179,7 +179,7 @@ fn replay(
         let added = added.and_then(|entry| add(&mut ledger, &entry, last, entries.as_slice()));
         last = Some(added.map_err(|cause| RecordError { ply: Some(ply), entry, cause })?);
     }
-    ledger.settle();
+    ledger.recompute_verdict();
     Ok(ledger)
 }
 

@@ -5,22 +5,22 @@ use crate::entry::{Body, Ready, Seal};
 use crate::ledger::{StartState, walk};
 use crate::{Grade, PlayerKey, Status, limits};
 
-type Duty = Option<(PlayerKey, Body)>;
+type DueEntry = Option<(PlayerKey, Body)>;
 
 impl Table {
-    pub(super) fn next_duty(&self) -> Duty {
+    pub(super) fn next_automatic_entry(&self) -> DueEntry {
         if self.ledger.verdict().is_none() {
-            return self.host_duty().or_else(|| self.ready_duty());
+            return self.start_or_refusal_due().or_else(|| self.ready_due());
         }
-        self.resign_duty()
-            .or_else(|| self.consent_duty())
-            .or_else(|| self.agreement_duty())
-            .or_else(|| self.late_duty())
-            .or_else(|| self.identities().find_map(|identity| self.seal_duty(identity.key())))
+        self.resignation_due()
+            .or_else(|| self.consent_due())
+            .or_else(|| self.agreement_due())
+            .or_else(|| self.late_vote_due())
+            .or_else(|| self.identities().find_map(|identity| self.seal_due(identity.key())))
     }
 
     /// Accepts one start for each offer, however many the host signs.
-    fn ready_duty(&self) -> Duty {
+    fn ready_due(&self) -> DueEntry {
         if self.ledger.status() != Status::Open {
             return None;
         }
@@ -44,7 +44,7 @@ impl Table {
     }
 
     /// Repeats a resignation whose branch was dropped.
-    fn resign_duty(&self) -> Duty {
+    fn resignation_due(&self) -> DueEntry {
         let verdict = self.ledger.verdict().filter(|verdict| verdict.to_move.is_some())?;
         let (_, player) = self.local_seats().find(|&(seat, player)| {
             self.has_resigned(player.key)
@@ -54,7 +54,7 @@ impl Table {
         Some((player.key, Body::Resign(verdict.head)))
     }
 
-    fn seal_duty(&self, key: PlayerKey) -> Duty {
+    fn seal_due(&self, key: PlayerKey) -> DueEntry {
         let (chain, walk) = self.ledger.play()?;
         let signer = chain.signer(key);
         if signer.is_empty() || walk.bound.meets(signer) {

@@ -155,7 +155,7 @@ impl Table {
     }
 
     /// Starts when the seats are full, and else turns away whoever could not be admitted.
-    pub(super) fn host_duty(&self) -> Option<(PlayerKey, Body)> {
+    pub(super) fn start_or_refusal_due(&self) -> Option<(PlayerKey, Body)> {
         self.check_hosting().ok()?;
         let start =
             self.start_from(&self.seating_plan()).filter(|_| !self.ledger.offer().waiting_room);

@@ -29,8 +29,8 @@ impl Table {
         self.now = now;
         let (identity, name, bot) = match applicant {
             Applicant::Me(name) => (self.me.clone(), name, None),
-            Applicant::Guest(name) => (self.new_companion()?, name, None),
-            Applicant::Bot(name, level) => (self.new_companion()?, name, Some(level)),
+            Applicant::Guest(name) => (self.new_local_key()?, name, None),
+            Applicant::Bot(name, level) => (self.new_local_key()?, name, Some(level)),
         };
         let key = identity.key();
         let is_waiting = self.ledger.start().is_none()

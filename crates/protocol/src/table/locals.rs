@@ -36,14 +36,14 @@ impl Table {
         self.identities().find(|identity| identity.key() == key)
     }
 
-    /// Companions' keys are derived, so a restored home finds them again in the joins.
-    fn companion(&self, index: u8) -> Identity {
+    /// The keys of bots and guests are derived, so a restored home finds them again in the joins.
+    fn local_key(&self, index: u8) -> Identity {
         Identity::from_secret(
             &self.me.derive("benben/companion/1", &[&self.ledger.id().0, &[index]]),
         )
     }
 
-    pub(super) fn find_companions(&mut self) {
+    pub(super) fn find_local_keys(&mut self) {
         let me = self.me.key();
         let is_unknown = |player: &&Player| player.daemon == me && !self.is_local(player.key);
         let unknown: Vec<_> =
@@ -51,17 +51,17 @@ impl Table {
         if unknown.is_empty() {
             return;
         }
-        for index in 0..limits::COMPANIONS {
-            let companion = self.companion(index);
-            if unknown.contains(&companion.key()) {
-                self.ledger.add_own(companion.key());
-                self.local_keys.push(companion);
+        for index in 0..limits::LOCAL_KEYS {
+            let identity = self.local_key(index);
+            if unknown.contains(&identity.key()) {
+                self.ledger.add_own(identity.key());
+                self.local_keys.push(identity);
             }
         }
     }
 
-    pub(super) fn new_companion(&self) -> Result<Identity, Refused> {
-        let mut local_keys = (0..limits::COMPANIONS).map(|index| self.companion(index));
-        local_keys.find(|companion| !self.is_local(companion.key())).ok_or(Refused::TooManyJoins)
+    pub(super) fn new_local_key(&self) -> Result<Identity, Refused> {
+        let mut local_keys = (0..limits::LOCAL_KEYS).map(|index| self.local_key(index));
+        local_keys.find(|identity| !self.is_local(identity.key())).ok_or(Refused::TooManyJoins)
     }
 }

@@ -58,6 +58,8 @@ pub enum Effect {
     /// Store an entry.
     Store(Verified),
     /// Store [`Table::notes`].
+    // No alias of a variant can be imported with `use`, so this one keeps its name.
+    #[doc(alias = "SaveLocalState")]
     Remember,
     /// Store the ledger afresh, since many stored entries have been evicted.
     Rewrite,
@@ -209,7 +211,7 @@ impl Table {
             effects: Vec::new(),
             now,
         };
-        table.find_companions();
+        table.find_local_keys();
         table
     }
 
@@ -301,7 +303,7 @@ impl Table {
         self.orphans.dedup();
         self.orphans.truncate(limits::ORPHANS);
         if report.added.iter().any(|entry| matches!(entry.body, Body::Join(_))) {
-            self.find_companions();
+            self.find_local_keys();
         }
         self.effects.extend(report.added.iter().cloned().map(Effect::Store));
         self.evictions += report.evicted;
@@ -353,7 +355,7 @@ impl Table {
         self.watch_local_clock();
         if self.may_sign().is_ok() {
             self.admit_ticket_holders();
-            while let Some((key, body)) = self.next_duty() {
+            while let Some((key, body)) = self.next_automatic_entry() {
                 if self.sign(key, body).is_err() {
                     break;
                 }

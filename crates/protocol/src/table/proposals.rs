@@ -134,7 +134,7 @@ impl Table {
     }
 
     /// Bots agree to anything, and so do seats that have resigned.
-    pub(super) fn consent_duty(&self) -> Option<(PlayerKey, Body)> {
+    pub(super) fn consent_due(&self) -> Option<(PlayerKey, Body)> {
         let verdict = self.ledger.verdict()?;
         self.proposals().into_iter().find_map(|pending| {
             let consent = Body::Consent(Stance { head: verdict.head, proposal: pending.proposal });
@@ -148,7 +148,7 @@ impl Table {
     }
 
     /// The seat on turn carries out what all have agreed to.
-    pub(super) fn agreement_duty(&self) -> Option<(PlayerKey, Body)> {
+    pub(super) fn agreement_due(&self) -> Option<(PlayerKey, Body)> {
         let (chain, walk) = self.ledger.play()?;
         let seat: Seat = walk.verdict.to_move.filter(|&seat| self.check_unbound(seat).is_ok())?;
         let key =

@@ -14,7 +14,7 @@ const ASKING_TIME: Millis = Millis::seconds(3);
 pub(super) enum SigningGate {
     Clear,
     /// With no deadline, a doubtful home is still waiting for its first answer.
-    Asking {
+    AwaitingPeers {
         deadline: Option<Millis>,
         answered: BTreeSet<PlayerKey>,
     },
@@ -23,7 +23,7 @@ pub(super) enum SigningGate {
 impl SigningGate {
     pub(super) fn deadline(&self) -> Option<Millis> {
         match self {
-            Self::Asking { deadline, .. } => *deadline,
+            Self::AwaitingPeers { deadline, .. } => *deadline,
             Self::Clear => None,
         }
     }
@@ -41,7 +41,7 @@ impl Table {
     pub fn trust(&mut self) {
         self.release_withheld();
         self.trusted_at = self.ledger.verdict().map(|verdict| verdict.head);
-        self.end_caution();
+        self.open_gate();
     }
 
     /// Says that this daemon's key is on another computer too.
@@ -133,7 +133,7 @@ impl Table {
         }
     }
 
-    fn end_caution(&mut self) {
+    fn open_gate(&mut self) {
         self.gate = SigningGate::Clear;
         self.effects.push(Effect::Changed);
         if std::mem::take(&mut self.notes.doubtful) {
@@ -145,19 +145,21 @@ impl Table {
     pub fn may_sign(&self) -> Result<(), Refused> {
         match self.gate {
             SigningGate::Clear => Ok(()),
-            SigningGate::Asking { deadline: Some(_), .. } => Err(Refused::Asking),
-            SigningGate::Asking { deadline: None, .. } => Err(Refused::Doubtful),
+            SigningGate::AwaitingPeers { deadline: Some(_), .. } => Err(Refused::Asking),
+            SigningGate::AwaitingPeers { deadline: None, .. } => Err(Refused::Doubtful),
         }
     }
 
     pub(super) fn close_gate(&mut self) {
         let deadline = Some(self.now.steady + ASKING_TIME);
-        self.gate = SigningGate::Asking { deadline, answered: BTreeSet::new() };
+        self.gate = SigningGate::AwaitingPeers { deadline, answered: BTreeSet::new() };
     }
 
     pub(super) fn note_answer(&mut self, peer: PlayerKey) {
         let is_member = self.members().contains(&peer);
-        if let (SigningGate::Asking { deadline, answered }, true) = (&mut self.gate, is_member) {
+        if let (SigningGate::AwaitingPeers { deadline, answered }, true) =
+            (&mut self.gate, is_member)
+        {
             deadline.get_or_insert(self.now.steady + ASKING_TIME);
             answered.insert(peer);
         }
@@ -166,7 +168,7 @@ impl Table {
     /// One answer is enough after a plain start. A doubtful home gives the others time as well,
     /// since the first to answer may not be the one that holds its last move.
     pub(super) fn review_gate(&mut self) {
-        let SigningGate::Asking { deadline, answered } = &self.gate else { return };
+        let SigningGate::AwaitingPeers { deadline, answered } = &self.gate else { return };
         let is_overdue = deadline.is_some_and(|deadline| deadline <= self.now.steady);
         let members = self.members();
         // The copy of an open game may be older than every join, and so know nobody to ask.
@@ -179,9 +181,9 @@ impl Table {
                 is_overdue || !answered.is_empty() || self.channel.is_none()
             };
         if is_done {
-            self.end_caution();
+            self.open_gate();
         } else if is_overdue {
-            self.gate = SigningGate::Asking { deadline: None, answered: BTreeSet::new() };
+            self.gate = SigningGate::AwaitingPeers { deadline: None, answered: BTreeSet::new() };
             self.effects.push(Effect::Changed);
         }
     }

@@ -133,7 +133,7 @@ impl Timer {
     }
 
     /// At the mover's computer: a judge or a hub has just been heard.
-    pub(super) fn touch(&mut self, now: Now) {
+    pub(super) fn note_contact(&mut self, now: Now) {
         if self.needs_contact {
             self.held = Some(Reading(self.held(now), now));
         }

@@ -115,7 +115,7 @@ impl Table {
         }
         if is_new {
             if is_mine && self.has_connected_member() {
-                timer.touch(self.now);
+                timer.note_contact(self.now);
             }
             let uptime = self.uptime();
             let mover = self.mover_daemon(&timer).and_then(|mover| self.peers.get(&mover));
@@ -155,7 +155,7 @@ impl Table {
             return;
         }
         if self.is_local_seat(timer.seat()) {
-            timer.touch(self.now);
+            timer.note_contact(self.now);
         } else if let Some(head) = head.filter(|_| self.is_hub()) {
             if head == timer.head() {
                 timer.prove_served(self.uptime());
@@ -182,7 +182,7 @@ impl Table {
         let timing = timing.filter(|timing| timing.head == timer.head());
         let mut is_news = false;
         if self.is_local_seat(timer.seat()) {
-            timer.touch(now);
+            timer.note_contact(now);
             match timing {
                 Some(timing) if is_from_hub => timer.follow_hub(asked, now, timing),
                 Some(timing) => timer.follow_judge(asked, now, timing),
@@ -283,7 +283,7 @@ impl Table {
         Some(self.now.steady + wait)
     }
 
-    pub(super) fn late_duty(&self) -> Option<(PlayerKey, Body)> {
+    pub(super) fn late_vote_due(&self) -> Option<(PlayerKey, Body)> {
         let timer = self.notes.timer.as_ref()?;
         if timer.proven() == Millis::ZERO {
             return None;

@@ -8,7 +8,7 @@ use benben_node::{
     ClientId, Config, Input, MailboxConfig, MemoryArchive, NetworkCommand, NetworkEvent, Node,
     Output, RequestId, Token,
 };
-use benben_protocol::address::{Route, Trouble};
+use benben_protocol::address::{DialFailure, Route};
 use benben_protocol::mailbox::{CloseCause, RelayUrl, SocketCommand, SocketEvent, SocketId};
 use benben_protocol::{GameId, Identity, Millis, Name, Now, PlayerKey};
 use benben_simulator::relay::{Habits, Relay};
@@ -285,7 +285,7 @@ impl World {
                 }
             }
             NetworkCommand::Want(to, _) if peers.iter().all(|&peer| key(peer) != to) => {
-                self.tell(who, NetworkEvent::Unreachable(to, Trouble::Refused));
+                self.tell(who, NetworkEvent::Unreachable(to, DialFailure::Refused));
             }
             NetworkCommand::Respond(token, bytes) => {
                 let (asker, id) = self.requests.remove(&token).unwrap();

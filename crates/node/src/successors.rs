@@ -129,7 +129,7 @@ pub(crate) fn for_those_who_came(old: &Game, host: Host) -> Result<Option<Draft>
 }
 
 /// Whether a challenge may take the place of an open game that this computer waits in. Either its
-/// host has made that offer again, or two players offered the same sequel and the lower id wins.
+/// host has made that offer again, or two players offered the same successor and the lower id wins.
 pub(crate) fn may_replace(listing: &Listing, old: &Game) -> bool {
     let (ledger, meta) = (old.ledger(), old.meta());
     let was_cancelled = ledger.status() == Status::Cancelled && !old.is_hosted_here();
@@ -168,7 +168,7 @@ pub(crate) fn movers(old: &Game, new: &Game, me: PlayerKey) -> Vec<Applicant> {
     }
     let has_my_seat = is.seating == Seating::Random || is.kept_for.values().any(|&key| key == me);
     let mover = |player: &Player| match player.bot {
-        // The host of a sequel brings all its bots.
+        // The host of a successor brings all its bots.
         Some(level) => is_made_again.then(|| Applicant::Bot(player.name.clone(), level)),
         None if player.key == me => has_my_seat.then(|| Applicant::Me(player.name.clone())),
         None => Some(Applicant::Guest(player.name.clone())),
@@ -195,7 +195,7 @@ fn for_fewer(whole: &Setup, seats: SeatSet) -> Option<Setup> {
     Setup::new(whole.about().id, seats.len(), options).ok()
 }
 
-/// Whoever offers a sequel brings every bot, so that it needs no other computer.
+/// Whoever offers a successor brings every bot, so that it needs no other computer.
 fn bring_back(draft: &mut Draft, player: &Player, seat: Seat) -> Result<(), Failure> {
     match player.bot {
         Some(level) => draft.add_bot(level.as_str(), Some(seat)),
