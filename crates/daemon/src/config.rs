@@ -11,6 +11,7 @@ use serde::Deserialize;
 use tracing::level_filters::LevelFilter;
 
 use crate::mailbox::MailboxSettings;
+use crate::web::WebSettings;
 
 const MAX_BYTES: u64 = 256 * 1024;
 
@@ -28,6 +29,7 @@ pub struct Config {
     pub(crate) metrics: Option<Loopback>,
     pub(crate) mailbox: MailboxSettings,
     pub(crate) notify: Notify,
+    pub(crate) web: WebSettings,
     pub(crate) hub: Quotas,
 }
 
@@ -212,6 +214,9 @@ mod tests {
             "max_connections = 0",
             "mailbox.relays = [\"https://relay.example.org\"]",
             "name = \"\"",
+            "web.listen = \"everywhere\"",
+            "web.url = \"example.org\"",
+            "web.page = \"https://example.org/#/join\"",
         ] {
             let message = error(&format!("\n{bad}\n"));
             assert!(message.starts_with(&format!("line 2 ({bad}): ")), "{message}");

@@ -1,36 +1,29 @@
 //! The control socket: one JSON value on each line, for the home's owner alone.
 
 use std::io;
-use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Weak};
 use std::time::Duration;
 
-use benben_api::call::{self, Call, Greeting, MAX_LINE_BYTES, Request};
+use benben_api::call::{self, Call, Greeting, MAX_LINE_BYTES, Request, Response};
 use benben_api::{Code, Event, Failure, HomeLock, VERSION};
 use benben_model::Reply;
-use benben_node::ClientId;
-use benben_platform::process::kill_command;
 use benben_platform::socket::{Accepted, Address, Listener};
 use serde::Deserialize;
 use tokio::io::{AsyncBufReadExt, AsyncReadExt, AsyncWriteExt, BufReader};
-use tokio::sync::{Semaphore, mpsc, oneshot};
+use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 use tokio::time::{MissedTickBehavior, sleep, timeout};
 
-use crate::clients::{Sink, line, reply_line};
+use crate::clients::{line, reply_line};
 use crate::inbox::{Inbox, Message};
+use crate::pending::{self, until_stuck};
+use crate::web::Web;
 
 const MAX_CLIENTS: usize = 256;
-/// A listener that falls this far behind is cut off. It can connect again for a fresh state.
-const MAX_UNREAD_EVENTS: usize = 4096;
 const KEEP_ALIVE: Duration = Duration::from_secs(10);
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(100);
 /// How often to look whether the lock and the socket are still in the home.
 const CHECK_INTERVAL: Duration = Duration::from_secs(2);
-/// How often the node is asked for a sign of life while a client waits on it.
-const ASK_INTERVAL: Duration = Duration::from_secs(5);
-/// A node that takes no input for this long is stuck, as on a disk that has gone away.
-const STUCK_AFTER: Duration = Duration::from_secs(20);
 /// A longer line is parsed on another thread, since this one carries the moves.
 const LONG_LINE_BYTES: usize = 64 * 1024;
 
@@ -40,14 +33,20 @@ pub(crate) struct Server {
     listener: Listener,
     lock: Weak<HomeLock>,
     inbox: Inbox,
+    web: Web,
     room: Arc<Semaphore>,
 }
 
 impl Server {
     /// Starts to listen, within the runtime.
-    pub(crate) fn new(address: Address, lock: &Arc<HomeLock>, inbox: Inbox) -> io::Result<Self> {
+    pub(crate) fn new(
+        address: Address,
+        lock: &Arc<HomeLock>,
+        inbox: Inbox,
+        web: Web,
+    ) -> io::Result<Self> {
         let (listener, room) = (address.listen()?, Arc::new(Semaphore::new(MAX_CLIENTS)));
-        Ok(Self { address, listener, lock: Arc::downgrade(lock), inbox, room })
+        Ok(Self { address, listener, lock: Arc::downgrade(lock), inbox, web, room })
     }
 
     /// Stops the daemon if nobody can reach it any more.
@@ -81,7 +80,11 @@ impl Server {
     }
 
     fn admit(&self, stream: Accepted) {
-        let mut client = Client { stream: BufReader::new(stream), inbox: self.inbox.clone() };
+        let mut client = Client {
+            stream: BufReader::new(stream),
+            inbox: self.inbox.clone(),
+            web: self.web.clone(),
+        };
         let permit = self.room.clone().try_acquire_owned();
         tokio::spawn(async move {
             let Ok(_permit) = permit else {
@@ -96,6 +99,7 @@ impl Server {
 struct Client {
     stream: BufReader<Accepted>,
     inbox: Inbox,
+    web: Web,
 }
 
 impl Client {
@@ -122,6 +126,10 @@ impl Client {
             match parsed {
                 Err(failure) => self.refuse(failure).await?,
                 Ok(Call::Events(call)) => return self.stream_events(call).await,
+                Ok(Call::Web(call)) => {
+                    let result = self.web.call(call).await;
+                    self.write(&line(&result.map_or_else(Response::Error, Response::Ok))).await?;
+                }
                 Ok(call) => self.relay(call).await?,
             }
         }
@@ -129,13 +137,11 @@ impl Client {
 
     async fn relay(&mut self, call: Call) -> io::Result<()> {
         let is_stop = matches!(call, Call::Stop(_));
-        // Other calls are still answered to a script that closes its end once it has written.
-        let ends_with_client = matches!(call, Call::Enter(_));
-        let (sender, reply) = oneshot::channel();
-        let _pending = Pending::send(&self.inbox, call, Sink::Reply(sender), ends_with_client);
+        let ends_with_client = pending::ends_with_client(&call);
         let result = tokio::select! {
-            reply = reply => reply.map_err(io::Error::other)?,
-            stuck = until_stuck(&self.inbox) => Err(stuck),
+            // The call is made first, even if its client has gone.
+            biased;
+            reply = pending::ask(&self.inbox, call) => reply.ok_or(io::ErrorKind::BrokenPipe)?,
             () = until_closed(&mut self.stream), if ends_with_client => return Ok(()),
         };
         let text = if matches!(result, Ok(Reply::Games(_) | Reply::OpenGames(_) | Reply::Text(_))) {
@@ -152,8 +158,7 @@ impl Client {
     }
 
     async fn stream_events(mut self, call: call::Events) -> io::Result<()> {
-        let (sender, mut lines) = mpsc::channel(MAX_UNREAD_EVENTS);
-        let _pending = Pending::send(&self.inbox, call.into(), Sink::Events(sender), true);
+        let (_pending, mut lines) = pending::follow(&self.inbox, call);
         let inbox = self.inbox.clone();
         let mut stuck = std::pin::pin!(until_stuck(&inbox));
         let mut has_replied = false;
@@ -184,54 +189,11 @@ impl Client {
     }
 }
 
-/// A call that the node has. Dropping it can tell the node that its client has gone.
-struct Pending(Option<(Inbox, ClientId)>);
-
-impl Pending {
-    fn send(inbox: &Inbox, call: Call, sink: Sink, tells_of_end: bool) -> Self {
-        static CALLS: AtomicU64 = AtomicU64::new(0);
-        let client = ClientId(CALLS.fetch_add(1, Ordering::Relaxed));
-        inbox.send(Message::Call(client, Box::new(call), sink));
-        Self(tells_of_end.then(|| (inbox.clone(), client)))
-    }
-}
-
-impl Drop for Pending {
-    fn drop(&mut self) {
-        if let Some((inbox, client)) = &self.0 {
-            inbox.send(Message::ClientGone(*client));
-        }
-    }
-}
-
 async fn until_closed(stream: &mut BufReader<Accepted>) {
     // The next call may have come already, and is left for later.
     if stream.fill_buf().await.is_ok_and(|next| !next.is_empty()) {
         std::future::pending().await
     }
-}
-
-/// A call that waits for a peer leaves the node free, so it still answers a quick one.
-async fn until_stuck(inbox: &Inbox) -> Failure {
-    loop {
-        sleep(ASK_INTERVAL).await;
-        let (sender, mut status) = oneshot::channel();
-        Pending::send(inbox, call::Status {}.into(), Sink::Reply(sender), false);
-        // The second wait is for a process that was suspended through the first.
-        if timeout(STUCK_AFTER / 2, &mut status).await.is_err()
-            && timeout(STUCK_AFTER / 2, &mut status).await.is_err()
-        {
-            break;
-        }
-    }
-    let pid = std::process::id();
-    let message = format!(
-        "the daemon (process {pid}) has been busy or stuck for {} seconds, and may yet do what \
-         you asked. If it stays so, `{}` ends it, and no game is lost",
-        STUCK_AFTER.as_secs(),
-        kill_command(pid)
-    );
-    Failure::new(Code::DAEMON, message)
 }
 
 fn parse(bytes: &[u8]) -> Result<Call, Failure> {

@@ -1,8 +1,8 @@
 //! The daemon: it drives the node with a disk, a network, relays and a socket.
 //!
 //! One thread owns the node and the store, and takes one input at a time. The network, the control
-//! socket, notifications and metrics are tokio tasks, and long work has threads of its own, so
-//! neither a write to disk nor a search holds up a connection.
+//! socket, the web server, notifications and metrics are tokio tasks, and long work has threads of
+//! its own, so neither a write to disk nor a search holds up a connection.
 
 mod clients;
 mod clock;
@@ -15,13 +15,17 @@ mod logging;
 mod mailbox;
 mod metrics;
 mod notify;
+mod pending;
 mod process;
 mod swarm;
 mod upkeep;
+mod web;
 mod workers;
 
 pub use config::Config;
 pub use process::{Options, run};
+#[doc(hidden)]
+pub use web::static_site;
 
 /// The config file, with every setting explained and none changed.
 pub const DEFAULT_CONFIG: &str = include_str!("../../../config/benben.toml");

@@ -14,6 +14,11 @@ pub(crate) struct MailboxSettings {
 }
 
 impl MailboxSettings {
+    /// The relays that the config names, in place of the built-in ones.
+    pub(crate) fn named(&self) -> Option<&[RelayUrl]> {
+        self.relays.as_deref()
+    }
+
     /// Without `discovery`, no built-in relay is called unless the config names it too.
     pub(crate) fn for_node(&self, discovery: bool) -> MailboxConfig {
         let (usable, avoided) =

@@ -21,7 +21,7 @@ use crate::driver::Driver;
 use crate::inbox::{Inbox, Message};
 use crate::metrics::Metrics;
 use crate::notify::Notifier;
-use crate::{control, logging};
+use crate::{control, logging, web};
 
 /// A hub's address is written down by others, so its port is fixed.
 const HUB_PORT: u16 = 4747;
@@ -80,16 +80,21 @@ pub fn run(
 
     let mut disk = Disk(Store::open(&home.store_dir()).map_err(storage_failure)?);
     let previous = benben_node::last_listened(&mut disk)?;
+    let network_config = network_config(&config, &options, previous);
     let sink = inbox.clone();
     let (network, reach) = runtime
-        .block_on(benben_network::start(
-            &me,
-            &network_config(&config, &options, previous),
-            move |event| {
-                sink.send(Message::Network(event));
-            },
-        ))
+        .block_on(benben_network::start(&me, &network_config, move |event| {
+            sink.send(Message::Network(event));
+        }))
         .map_err(|error| Failure::new(Code::DAEMON, error))?;
+
+    let role = if options.hub {
+        web::Role::Hub { max_connections: network_config.max_connections as usize }
+    } else {
+        web::Role::Player
+    };
+    let web =
+        runtime.block_on(web::start(home, &config, role, me.key(), &network, inbox.clone()))?;
 
     let metrics = Metrics::default();
     if let Some(address) = config.metrics {
@@ -108,7 +113,9 @@ pub fn run(
 
     let socket = home.socket()?;
     let server = runtime
-        .block_on(async { control::Server::new(socket::Address::of(home.dir()), &lock, inbox) })
+        .block_on(async {
+            control::Server::new(socket::Address::of(home.dir()), &lock, inbox, web)
+        })
         .map_err(|error| cannot(&format!("listen on {}", socket.display()), error))?;
     let server = runtime.spawn(server.run());
     let status = driver.status();

@@ -36,4 +36,4 @@ pub use driver::{Network, start_guest};
 pub use error::NetworkError;
 pub use message::{Command, Event, GossipId, RequestId, Responder};
 #[cfg(not(target_family = "wasm"))]
-pub use {driver::start, system::inlet::Inlet};
+pub use {driver::start, system::inlet::Inlet, system::routes::lan_address};

@@ -43,7 +43,7 @@ impl Args {
 
 #[derive(Debug, clap::Args)]
 pub(super) struct Invitation {
-    /// A ticket, a file that holds one (- for standard input), or the id of a game in the lobby
+    /// A ticket or its link, a file that holds one (- for standard input), or the id of a game in the lobby
     #[arg(value_name = "TICKET", required = true)]
     words: Vec<String>,
 }

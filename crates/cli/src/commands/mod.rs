@@ -60,6 +60,7 @@ mod unblock;
 mod verify;
 mod wait;
 mod watch;
+mod web;
 
 use crate::context::Context;
 use crate::exit::Outcome;
@@ -90,6 +91,9 @@ commands! {
         Open: open,
         Learn: learn,
         Review: review,
+    }
+    "In a browser" {
+        Web: web,
     }
     "Starting a game" {
         New: new,

@@ -2,6 +2,7 @@
 
 pub(crate) mod game;
 pub(crate) mod lists;
+pub(crate) mod qr;
 
 use benben_rules::Position;
 use console::{Alignment, measure_text_width, pad_str, style};
