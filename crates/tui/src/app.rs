@@ -1,8 +1,10 @@
-//! The screens that are open, and the way from a key or a click to an action. It does no I/O.
+//! The way from a key or a click to an action, and from the session to a frame. It does no I/O.
 
 use std::time::Duration;
 
-use benben_api::Event as DaemonEvent;
+use benben_client::boards::{Gesture, Spot};
+use benben_client::screens::{Route, stepped};
+use benben_client::{Action as Shared, Effect as SharedEffect, Moment, Session};
 use ratatui::Frame;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseButton, MouseEvent, MouseEventKind,
@@ -10,18 +12,21 @@ use ratatui::crossterm::event::{
 use ratatui::layout::{Position, Rect};
 
 use crate::action::{Action, Effect};
-use crate::boards::{Gesture, Spot};
 use crate::canvas::{Canvas, Targets};
 use crate::dialog::Dialog;
 use crate::keys::{self, Binding, bind};
-use crate::screens::{Route, Screen};
-use crate::state::{DaemonState, Moment, Update};
-use crate::{Look, chrome, naming};
+use crate::screens::{self, Shown};
+use crate::selection::Selection;
+use crate::{Look, chrome, remedies};
+
+const COPIED: &str = "The ticket is copied. If your terminal does not allow that, hold Shift and \
+                      select it in the waiting room, or run `benben ticket`.";
 
 pub(crate) struct App {
-    state: DaemonState,
-    /// The last one is in view.
-    screens: Vec<Box<dyn Screen>>,
+    session: Session,
+    look: Look,
+    /// One for each screen that is open.
+    selections: Vec<Selection>,
     dialog: Option<Dialog>,
     /// Where the screen was in the last frame, and what could be clicked.
     body: Rect,
@@ -36,8 +41,9 @@ pub(crate) struct App {
 impl App {
     pub(crate) fn new(route: Route, look: Look, now: Moment) -> Self {
         let mut app = Self {
-            state: DaemonState::new(look, now),
-            screens: Vec::new(),
+            session: Session::new(now, remedies::worded),
+            look,
+            selections: Vec::new(),
             dialog: None,
             body: Rect::ZERO,
             targets: Targets::default(),
@@ -50,36 +56,36 @@ impl App {
     }
 
     pub(crate) fn set_time(&mut self, now: Moment) {
-        self.state.now = now;
+        self.session.set_time(now);
     }
 
     pub(crate) fn take_effects(&mut self) -> Vec<Effect> {
         std::mem::take(&mut self.effects)
     }
 
-    /// How soon the screen needs [`Action::Wake`], if it does.
+    /// How soon the screen needs drawing again, if it does.
     pub(crate) fn wake_in(&self) -> Option<Duration> {
-        self.screens.last()?.wake_in(&self.state)
+        self.session.wake_in().map(|time| Duration::from_millis(time.0))
     }
 
     pub(crate) fn draw(&mut self, frame: &mut Frame) {
-        let mut canvas = Canvas::new(frame.buffer_mut(), self.state.look);
-        if let Some(screen) = self.screens.last()
+        let mut canvas = Canvas::new(frame.buffer_mut(), self.look);
+        if let Some(shown) = self.shown()
             && let Some(frames) = chrome::frames(&mut canvas)
         {
-            chrome::title_bar(&mut canvas, frames.title, &screen.title(&self.state), &self.state);
+            let title = shown.screen.title(shown.state);
+            chrome::title_bar(&mut canvas, frames.title, &title, shown.state);
             if let Some(key) = self.unbound_key {
                 chrome::unbound_key(&mut canvas, frames.title, key);
             }
-            self.body = frames.body;
-            screen.draw(&self.state, &mut canvas, frames.body);
+            shown.draw(&mut canvas, frames.body);
             match &self.dialog {
                 Some(dialog) => dialog.draw(&mut canvas, frames.body, frames.keys),
                 None => {
-                    let (own, common) = (screen.keys(&self.state), self.common_keys());
-                    chrome::key_bar(&mut canvas, frames.keys, &own, &common);
+                    chrome::key_bar(&mut canvas, frames.keys, &shown.keys(), &self.common_keys())
                 }
             }
+            self.body = frames.body;
         }
         let caret = canvas.caret;
         self.targets = canvas.finish();
@@ -102,93 +108,70 @@ impl App {
     }
 
     pub(crate) fn act(&mut self, action: Action) {
-        if let Some(profile) = &self.state.profile
-            && !profile.chosen
-            && naming::is_shown_by(&action)
-        {
-            let prompt = naming::prompt(Some(profile.name.clone()), action);
-            return self.act(Action::inform("What name should other players see?").then(prompt));
-        }
         match action {
             Action::Nothing => {}
             Action::All(actions) => actions.into_iter().for_each(|action| self.act(action)),
-            Action::Open(route) => self.open(route, 0),
-            Action::Replace(route) => self.open(route, 1),
-            Action::Back => {
-                self.screens.pop();
-                self.refresh();
+            Action::Shared(action) => {
+                self.session.act(action);
+                self.selections.resize_with(self.session.depth(), Selection::default);
+                self.session.take_effects().into_iter().for_each(|effect| self.carry_out(effect));
             }
             Action::Help => self.dialog = Some(Dialog::help(self.keys())),
             Action::Dialog(dialog) => self.dialog = Some(*dialog),
+            Action::Transcript => {
+                self.act(self.shown().map(screens::transcript).unwrap_or_default())
+            }
             Action::Dismiss => self.dialog = None,
-            Action::Say(notice) => self.state.notice = Some(notice),
-            Action::Apply(update) => self.apply(*update),
+            Action::Step(by) => self.select(|selected, count| stepped(selected, by, count)),
+            Action::Select(index) => self.select(|_, _| index),
+            Action::Paste(text) => {
+                self.act(self.shown().map(|shown| shown.pasted(&text)).unwrap_or_default());
+            }
             Action::Effect(effect) => self.effects.push(effect),
-            action => {
-                let next = self.screens.last_mut().map(|screen| screen.act(&self.state, action));
-                self.act(next.unwrap_or_default());
-            }
         }
     }
 
-    /// Shows a screen in place of the last `replaced`. Home is always the only one open.
-    fn open(&mut self, route: Route, replaced: usize) {
-        let kept = if matches!(route, Route::Home) { 0 } else { self.screens.len() };
-        match route.open() {
-            Ok(screen) => {
-                let first = screen.opened();
-                self.screens.truncate(kept.saturating_sub(replaced));
-                self.screens.push(screen);
-                (self.dialog, self.state.notice) = (None, None);
-                self.refresh();
-                self.act(first);
+    fn carry_out(&mut self, effect: SharedEffect) {
+        match effect {
+            SharedEffect::Ask(request) => self.effects.push(Effect::Ask(request)),
+            SharedEffect::Dialog(dialog) => self.dialog = Some(Dialog::from(*dialog)),
+            SharedEffect::Share(ticket) => {
+                self.act(Action::from(Shared::inform(COPIED)).then(Effect::Copy(ticket)));
             }
-            Err(failure) if self.screens.is_empty() => {
-                self.act(Action::Open(Route::Home).then(Action::refuse(failure)));
+            SharedEffect::Bell => self.effects.push(Effect::Bell),
+            SharedEffect::Shown { .. } => {
+                self.dialog = None;
+                if let Some(selection) = self.selections.last_mut() {
+                    *selection = Selection::default();
+                }
             }
-            Err(failure) => self.act(Action::refuse(failure)),
+            SharedEffect::Quit => self.effects.push(Effect::Quit),
         }
     }
 
-    /// Has the screen in view ask for what it shows, or quits if there is none.
-    fn refresh(&mut self) {
-        let needs = self.screens.last_mut().map(|screen| {
-            screen.sync(&self.state);
-            screen.needs().then(screen.listings())
-        });
-        self.act(needs.unwrap_or(Effect::Quit.into()));
+    fn shown(&self) -> Option<Shown<'_>> {
+        let (screen, selection) = (self.session.screen()?, self.selections.last()?);
+        Some(Shown { screen, state: self.session.state(), selection, look: self.look })
     }
 
-    fn apply(&mut self, update: Update) {
-        use DaemonEvent::{Challenge, Lobby, Notice, Ready};
-        let is_new_daemon = matches!(update, Update::Event(Ready));
-        let is_new_listing = matches!(update, Update::Event(Lobby | Challenge(_)));
-        if matches!(update, Update::Event(Notice { .. } | Challenge(_))) {
-            self.effects.push(Effect::Bell);
-        }
-        self.state.apply(update);
-        let Some(screen) = self.screens.last_mut() else { return };
-        screen.sync(&self.state);
-        if let Some(route) = screen.redirect(&self.state) {
-            self.act(Action::Replace(route));
-        } else if is_new_daemon {
-            self.refresh();
-        } else if is_new_listing {
-            let listings = screen.listings();
-            self.act(listings);
+    /// Chooses a row, given the one that is chosen and the number of rows.
+    fn select(&mut self, choose: impl FnOnce(usize, usize) -> usize) {
+        let rows = self.shown().map(Shown::rows).unwrap_or_default();
+        if let Some(selection) = self.selections.last_mut() {
+            *selection = Selection::at(choose(selection.index(&rows), rows.len()), &rows);
         }
     }
 
     fn common_keys(&self) -> [Binding; 2] {
-        let leave = match self.screens.len() {
-            1 => bind('q', "quit", Action::Back),
-            _ => bind('q', "back", Action::Back).or(KeyCode::Esc),
+        let leave = match self.session.depth() {
+            1 => bind('q', "quit", Shared::Back),
+            _ => bind('q', "back", Shared::Back).or(KeyCode::Esc),
         };
         [bind('?', "all keys", Action::Help).or(KeyCode::F(1)), leave]
     }
 
     fn keys(&self) -> Vec<Binding> {
-        let own = self.screens.last().map(|screen| screen.keys(&self.state)).unwrap_or_default();
+        let own = self.shown().map(Shown::keys).unwrap_or_default();
         own.into_iter().chain(self.common_keys()).collect()
     }
 
@@ -218,7 +201,7 @@ impl App {
     }
 
     fn clear_messages(&mut self) {
-        self.state.notice = None;
+        self.session.clear_notice();
         self.unbound_key = None;
     }
 
@@ -233,7 +216,7 @@ impl App {
     fn point(&mut self, mouse: MouseEvent) -> Action {
         let target = self.targets.at(Position::new(mouse.column, mouse.row)).cloned();
         let spot = match target {
-            Some(Action::Board(Gesture::Click(spot))) => Some(spot),
+            Some(Action::Shared(Shared::Board(Gesture::Click(spot)))) => Some(spot),
             _ => None,
         };
         match (mouse.kind, spot) {

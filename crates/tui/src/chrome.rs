@@ -1,5 +1,7 @@
 //! What surrounds every screen: the title, the message and the keys.
 
+use benben_client::screens::Route;
+use benben_client::{Connection, State};
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Layout, Rect, Size};
 use ratatui::style::Style;
@@ -8,8 +10,6 @@ use ratatui::text::{Line, Span};
 use crate::action::Action;
 use crate::canvas::Canvas;
 use crate::keys::{self, Binding};
-use crate::screens::Route;
-use crate::state::{ConnectionState, DaemonState};
 use crate::{text, theme};
 
 const SMALLEST: Size = Size::new(72, 22);
@@ -44,9 +44,9 @@ pub(crate) fn page(area: Rect) -> [Rect; 2] {
     [body, message]
 }
 
-pub(crate) fn title_bar(canvas: &mut Canvas, area: Rect, title: &str, state: &DaemonState) {
+pub(crate) fn title_bar(canvas: &mut Canvas, area: Rect, title: &str, state: &State) {
     let alert = match (state.connection, state.waiting().count()) {
-        (ConnectionState::Down, _) => Span::styled("daemon lost: reconnecting… ", theme::WARNING),
+        (Connection::Down, _) => Span::styled("daemon lost: reconnecting… ", theme::WARNING),
         (_, 0 | 1) => Span::default(),
         (_, count) => Span::styled(format!("{count} games wait on you "), theme::ACCENT),
     };
@@ -66,13 +66,7 @@ pub(crate) fn unbound_key(canvas: &mut Canvas, area: Rect, key: KeyCode) {
 }
 
 /// Shows the notice if there is one, and otherwise the screen's own words.
-pub(crate) fn message(
-    canvas: &mut Canvas,
-    area: Rect,
-    state: &DaemonState,
-    words: &str,
-    style: Style,
-) {
+pub(crate) fn message(canvas: &mut Canvas, area: Rect, state: &State, words: &str, style: Style) {
     let (words, style) = match &state.notice {
         Some(notice) if notice.is_warning => (format!("! {}", notice.text), theme::WARNING),
         Some(notice) => (notice.text.clone(), theme::ACCENT),

@@ -8,13 +8,12 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use benben_api::call::{self, Call};
+use benben_api::call::{self, Ask, Call};
 use benben_api::{Client, Code, Failure, Home, waiting};
+use benben_client::{Action, Refreshes, Request, Update};
+use serde_json::value::{RawValue, to_raw_value};
 
-use crate::action::{Action, Request};
 use crate::inbox::{Inbox, Input};
-use crate::refreshes::Refreshes;
-use crate::state::Update;
 
 /// While no daemon runs, how often to check that the screen is still there.
 const PROBE_INTERVAL: Duration = Duration::from_secs(1);
@@ -47,17 +46,17 @@ impl DaemonConnection {
     }
 
     /// Sends a request. If the daemon has too much to answer already, it gives what comes of that.
-    pub(crate) fn send(&mut self, mut request: Request) -> Result<(), Action> {
+    pub(crate) fn send(&mut self, request: Request) -> Result<(), Action> {
         // The first request starts the daemon. Refreshes that find none yet come again on `ready`.
-        request.is_background &= self.queue.is_some();
+        let is_background = request.is_background() && self.queue.is_some();
         let queue = self.queue.get_or_insert_with(|| Queue::start(&self.caller, &self.inbox));
         let caller = Arc::clone(&self.caller);
-        if request.is_background {
+        if is_background {
             if let Some(request) = self.caller.refreshes().offer(request) {
                 self.inbox.spawn(move |inbox| caller.refresh(request, inbox));
             }
         } else if matches!(
-            *request.call,
+            request.call(),
             Call::Hint(_) | Call::Join(_) | Call::Knock(_) | Call::Enter(_)
         ) {
             self.long_calls.retain(|thread| !thread.is_finished());
@@ -82,7 +81,31 @@ impl DaemonConnection {
 
 fn refuse(request: Request) -> Action {
     let message = "that was not sent, since the daemon has yet to answer what came before";
-    request.fail(&Failure::new(Code::LIMIT, message))
+    request.answered(Err(Failure::new(Code::LIMIT, message)))
+}
+
+/// Any call, with its reply left as JSON.
+struct AnyCall(Call);
+
+impl From<AnyCall> for Call {
+    fn from(call: AnyCall) -> Self {
+        call.0
+    }
+}
+
+impl Ask for AnyCall {
+    type Reply = Box<RawValue>;
+}
+
+/// Makes a request's call, and gives what comes of it.
+fn exchange(request: Request, client: Result<Client, Failure>) -> Action {
+    let reply = client.and_then(|mut client| match request.call().clone() {
+        // Release 1 needs help with this one.
+        Call::Enter(enter) => to_raw_value(&waiting::enter(&mut client, enter)?)
+            .map_err(|error| Failure::new(Code::DAEMON, error)),
+        call => client.call(AnyCall(call)),
+    });
+    request.answered(reply.as_deref().map(RawValue::get).map_err(Failure::clone))
 }
 
 impl Queue {
@@ -115,16 +138,16 @@ impl Caller {
     }
 
     fn serve(&self, request: Request, inbox: &Inbox) {
-        inbox.act(request.exchange((self.launch)()));
+        inbox.act(exchange(request, (self.launch)()));
     }
 
     /// Serves a refresh, and then any of its kind that came meanwhile. It starts no daemon.
     fn refresh(&self, first: Request, inbox: &Inbox) {
         let mut next = Some(first);
         while let Some(request) = next {
-            let call = request.call.clone();
+            let call = request.call().clone();
             if let Some(client) = Client::connect(&self.home).transpose() {
-                inbox.act(request.exchange(client));
+                inbox.act(exchange(request, client));
             }
             next = self.refreshes().finish(&call);
         }
@@ -144,7 +167,7 @@ impl Caller {
                 // A daemon is there and cannot be used. Its reason is shown once.
                 Err(failure) => {
                     if reported.as_ref() != Some(&failure) {
-                        inbox.act(Action::refuse(&failure));
+                        inbox.act(failure.clone());
                     }
                     reported = Some(failure);
                     thread::sleep(PROBE_INTERVAL);

@@ -1,20 +1,19 @@
 //! The moves of a game, in columns.
 
-use benben_api::{DepartureView, GameView};
-use benben_protocol::entry::Step;
+use benben_api::GameView;
+use benben_client::Played;
 use benben_rules::SeatSet;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
 use crate::action::Action;
-use crate::boards::Board;
+use crate::boards::Widget;
 use crate::canvas::Canvas;
-use crate::playfield::Played;
 use crate::{text, theme};
 
 pub(crate) struct MoveList<'a> {
     pub(crate) view: &'a GameView,
-    pub(crate) board: &'a dyn Board,
+    pub(crate) board: &'a dyn Widget,
     pub(crate) played: &'a [Played],
     /// How many of the steps are on the board. The last of those stands out, and is kept in view.
     pub(crate) shown: usize,
@@ -25,7 +24,7 @@ pub(crate) struct MoveList<'a> {
 impl MoveList<'_> {
     pub(crate) fn draw(&self, canvas: &mut Canvas, area: Rect) {
         let digits = text::width(&self.played.len().to_string()).max(2);
-        let longest = self.played.iter().map(|played| text::width(self.name(played))).max();
+        let longest = self.played.iter().map(|played| text::width(played.name(self.view))).max();
         let column = digits + longest.unwrap_or_default() + 7;
         let across = usize::from((area.width + 2) / column).max(1);
         // Where they fit, whole rounds go in a row, so that each player keeps to their columns.
@@ -48,17 +47,10 @@ impl MoveList<'_> {
                 Span::styled(format!("{count:>0$} ", digits.into()), theme::QUIET),
                 self.board.badge(played.seat, canvas.look),
                 Span::raw(" "),
-                Span::styled(self.name(played), style),
+                Span::styled(played.name(self.view), style),
             ]);
             canvas.widget(cell, line);
             canvas.target(cell, (self.click)(index + 1));
-        }
-    }
-
-    fn name<'p>(&self, played: &'p Played) -> &'p str {
-        match &played.step {
-            Step::Move(word) => word.as_str(),
-            Step::Leave(seat) => self.view.departure(*seat).map_or("", DepartureView::cause),
         }
     }
 }

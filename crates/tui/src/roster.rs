@@ -1,22 +1,23 @@
 //! The players of a game, one to a row.
 
 use benben_api::{GameView, Seated, format_duration};
-use benben_model::standing::{self, SeatState};
-use benben_rules::{Seat, SeatSet};
+use benben_client::State;
+use benben_client::screens::game::roster;
+use benben_model::standing;
+use benben_rules::Seat;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
 
-use crate::boards::Board;
+use crate::boards::Widget;
 use crate::canvas::Canvas;
-use crate::state::{ConnectionState, DaemonState};
 use crate::{text, theme};
 
 pub(crate) struct Roster<'a> {
     pub(crate) view: &'a GameView,
-    pub(crate) board: &'a dyn Board,
+    pub(crate) board: &'a dyn Widget,
     pub(crate) to_move: Option<Seat>,
     /// Where connections and clocks come from, unless this is a review.
-    pub(crate) state: Option<&'a DaemonState>,
+    pub(crate) state: Option<&'a State>,
 }
 
 impl Roster<'_> {
@@ -38,12 +39,7 @@ impl Roster<'_> {
         let look = canvas.look;
         let line = |seated: &Seated| {
             let is_on_turn = self.to_move == Some(seated.seat);
-            let name = match (&seated.name, seated.key) {
-                (Some(_), _) => self.view.name(seated.seat),
-                (None, Some(key)) => format!("kept for #{}", key.fingerprint()),
-                (None, None) if self.view.departure(seated.seat).is_some() => "(empty)".to_owned(),
-                (None, None) => "(free)".to_owned(),
-            };
+            let name = roster::holder(self.view, seated);
             let name = text::fit(&name, area.width.saturating_sub(5 + widths.iter().sum::<u16>()));
             let mut line = Line::from(vec![
                 Span::styled(if is_on_turn { "▸" } else { " " }, theme::ACCENT),
@@ -65,22 +61,8 @@ impl Roster<'_> {
     }
 
     fn presence(&self, seated: &Seated) -> Span<'static> {
-        let (view, seat) = (self.view, seated.seat);
-        let is_review = self.state.is_none();
-        let is_cut_off = self.state.is_some_and(|state| state.connection == ConnectionState::Down);
-        let (word, style) = match standing::seat_state(view, seated) {
-            _ if view.position.winners.contains(seat) => ("won", theme::GOOD),
-            SeatState::Departed(departure) => (departure.cause(), theme::QUIET),
-            SeatState::Resigning => ("resigns", theme::QUIET),
-            _ if seated.bot.is_some() && (seated.connected || is_review) => ("bot", theme::QUIET),
-            _ if is_review => ("", theme::PLAIN),
-            SeatState::Free | SeatState::KeptFor(_) => ("", theme::PLAIN),
-            SeatState::Mine if view.my_seats == SeatSet::only(seat) => ("you", theme::ACCENT),
-            SeatState::Mine => ("here", theme::ACCENT),
-            SeatState::Connected if !is_cut_off => ("online", theme::GOOD),
-            SeatState::Connected | SeatState::Disconnected => ("offline", theme::WARNING),
-        };
-        Span::styled(word, style)
+        let (word, tone) = roster::presence(self.view, seated, self.state);
+        Span::styled(word, theme::of(tone))
     }
 
     fn clock(&self, seat: Seat) -> Span<'static> {

@@ -1,10 +1,13 @@
 //! The loop that joins the app to the terminal and the daemon.
 
 use std::io::{self, IsTerminal};
+use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
-use std::time::Duration;
+use std::time::{Duration, Instant, SystemTime};
 
 use benben_api::{Client, Code, Failure, GameView, Home, call};
+use benben_client::screens::Route;
+use benben_client::{Moment, Update};
 use benben_model::defaults;
 use benben_platform::terminal;
 use ratatui::crossterm::event::{self, Event, MouseEventKind};
@@ -13,8 +16,6 @@ use crate::action::{Action, Effect};
 use crate::app::App;
 use crate::connection::DaemonConnection;
 use crate::inbox::{Inbox, Input};
-use crate::screens::Route;
-use crate::state::{Moment, Update};
 use crate::terminal::Console;
 use crate::{Look, Start};
 
@@ -59,7 +60,7 @@ fn first_screen(
     look: Look,
     launch: &dyn Fn() -> Result<Client, Failure>,
 ) -> Result<App, Failure> {
-    let app = |route| App::new(route, look, Moment::now());
+    let app = |route| App::new(route, look, now());
     let show = |id| launch()?.call(call::Show { id });
     // The game is there from the first frame, so that keys typed ahead mean what they should.
     let game = |view: GameView| {
@@ -78,6 +79,12 @@ fn first_screen(
         Start::Review(id) => app(Route::Review(Box::new(show(id)?))),
         Start::Record(view) => app(Route::Review(view)),
     })
+}
+
+fn now() -> Moment {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    let wall = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+    Moment { steady: START.elapsed().into(), wall: wall.into() }
 }
 
 fn watch_system(inbox: Inbox) -> io::Result<()> {
@@ -115,7 +122,7 @@ impl Session<'_> {
                     self.wait(inputs)
                 }
             };
-            self.app.set_time(Moment::now());
+            self.app.set_time(now());
             match input {
                 Input::Probe => continue,
                 Input::Action(action) => self.app.act(action),
@@ -142,7 +149,7 @@ impl Session<'_> {
             None => inputs.recv().map_err(Into::into),
         };
         input.unwrap_or_else(|error| match error {
-            RecvTimeoutError::Timeout => Input::Action(Action::Wake),
+            RecvTimeoutError::Timeout => Input::Action(Action::Nothing),
             RecvTimeoutError::Disconnected => Input::Action(Effect::Quit.into()),
         })
     }
@@ -153,7 +160,7 @@ impl Session<'_> {
             match effect {
                 Effect::Ask(request) => {
                     if let Err(refusal) = self.daemon.send(request) {
-                        self.app.act(refusal);
+                        self.app.act(refusal.into());
                     }
                 }
                 Effect::Copy(text) => self.console.copy(text)?,

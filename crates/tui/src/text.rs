@@ -46,32 +46,10 @@ fn wrap_indented(text: &str, columns: u16, style: Style, indent: &str) -> Vec<Li
     lines.into_iter().map(|line| Line::styled(line.into_owned(), style)).collect()
 }
 
-/// Text with a capital letter, unless it starts with a square such as `c3`.
-pub(crate) fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    match (letters.next(), letters.clone().next()) {
-        (Some(first), Some(second)) if !second.is_ascii_digit() => {
-            first.to_uppercase().chain(letters).collect()
-        }
-        _ => text.to_owned(),
-    }
-}
-
-/// A phrase as a sentence.
-pub(crate) fn sentence(phrase: &str) -> String {
-    let stop = if phrase.ends_with(['.', '?', '!']) { "" } else { "." };
-    capitalised(phrase) + stop
-}
-
 /// The first of `count` rows to show in `room`, so that `selected` is in view.
 pub(crate) fn first_in_view(selected: usize, count: usize, room: u16) -> usize {
     let room = usize::from(room);
     selected.saturating_sub(room / 2).min(count.saturating_sub(room))
-}
-
-/// An index into `count` items, moved by `step` and stopped at the ends.
-pub(crate) fn stepped(index: usize, step: isize, count: usize) -> usize {
-    index.saturating_add_signed(step).min(count.saturating_sub(1))
 }
 
 #[cfg(test)]
@@ -87,11 +65,5 @@ mod tests {
             }
         }
         assert_eq!(fit("本因坊秀策", 6), "本因… ");
-    }
-
-    #[test]
-    fn a_square_keeps_its_case() {
-        assert_eq!(sentence("d1 is a blocker"), "d1 is a blocker.");
-        assert_eq!(sentence("your 3 is locked"), "Your 3 is locked.");
     }
 }

@@ -1,6 +1,7 @@
 //! Styles for text. It keeps the terminal's own background, so each colour is a middle tone that
 //! reads on light and dark alike. Boards paint their own ground.
 
+use benben_client::screens::game::status::Tone;
 use ratatui::style::{Color, Style};
 
 pub(crate) const PLAIN: Style = Style::new();
@@ -19,4 +20,13 @@ pub(crate) const fn paint(ink: u8, ground: u8) -> Style {
 /// The mark and the style for an item of a list.
 pub(crate) const fn choice(is_selected: bool) -> (&'static str, Style) {
     if is_selected { ("▸", SELECTED) } else { (" ", PLAIN) }
+}
+
+pub(crate) fn of(tone: Tone) -> Style {
+    match tone {
+        Tone::Quiet => QUIET,
+        Tone::Accent => ACCENT,
+        Tone::Good => GOOD,
+        Tone::Warning => WARNING,
+    }
 }

@@ -1,5 +1,6 @@
 //! A question with a list of answers.
 
+use benben_client::screens::stepped;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 use ratatui::text::{Line, Span};
@@ -47,7 +48,7 @@ impl Menu {
                 return Action::Nothing;
             }
         };
-        self.selected = text::stepped(self.selected, step, self.items.len());
+        self.selected = stepped(self.selected, step, self.items.len());
         Action::Nothing
     }
 

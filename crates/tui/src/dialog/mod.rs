@@ -4,6 +4,7 @@ mod menu;
 mod page;
 mod prompt;
 
+use benben_client::Dialog as Question;
 use ratatui::crossterm::event::{KeyCode, KeyEvent};
 use ratatui::layout::{Constraint, Rect};
 use ratatui::widgets::{Block, BorderType, Clear, Padding};
@@ -12,9 +13,9 @@ use crate::action::Action;
 use crate::canvas::Canvas;
 use crate::keys::{Binding, bind};
 use crate::{text, theme};
-pub(crate) use menu::Menu;
+use menu::Menu;
 pub(crate) use page::Page;
-pub(crate) use prompt::Prompt;
+use prompt::Prompt;
 
 #[derive(Clone)]
 pub(crate) enum Dialog {
@@ -23,24 +24,26 @@ pub(crate) enum Dialog {
     Prompt(Prompt),
 }
 
+impl From<Question> for Dialog {
+    fn from(question: Question) -> Self {
+        match question {
+            // No comes first, so that Enter alone does nothing rash.
+            Question::Confirm { title, question, no, yes } => {
+                let items = vec![bind('n', no.0, no.1), bind('y', yes.0, yes.1)];
+                Self::Menu(Menu::new(&title, &question, items))
+            }
+            Question::Choose { title, question, choices } => {
+                let keys = ('1'..='9').chain('a'..='z').cycle();
+                let items =
+                    keys.zip(choices).map(|(key, (label, action))| bind(key, label, action));
+                Self::Menu(Menu::new(&title, &question, items.collect()))
+            }
+            Question::Prompt(question) => Self::Prompt(Prompt::new(question)),
+        }
+    }
+}
+
 impl Dialog {
-    /// Asks before something that cannot be undone. Enter alone does not do it.
-    pub(crate) fn confirm(title: &str, question: &str, yes: &str, action: Action) -> Self {
-        let items = vec![bind('n', "No", Action::Nothing), bind('y', yes, action)];
-        Self::Menu(Menu::new(title, question, items))
-    }
-
-    /// A numbered list to choose from.
-    pub(crate) fn choose(
-        title: &str,
-        question: &str,
-        choices: impl IntoIterator<Item = (String, Action)>,
-    ) -> Self {
-        let keys = ('1'..='9').chain('a'..='z').cycle();
-        let items = keys.zip(choices).map(|(key, (label, action))| bind(key, label, action));
-        Self::Menu(Menu::new(title, question, items.collect()))
-    }
-
     /// Every key of a screen, as a menu.
     pub(crate) fn help(keys: Vec<Binding>) -> Self {
         let keys = keys.into_iter().filter(|key| !matches!(key.click, Some(Action::Help)));

@@ -1,5 +1,6 @@
 //! Text to read, such as the rules or a long chat.
 
+use benben_client::screens::stepped;
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::Rect;
 use ratatui::text::Line;
@@ -39,7 +40,7 @@ impl Page {
             _ => return Action::Dismiss,
         };
         self.first =
-            text::stepped(self.first.min(self.last_start(body)), step, self.last_start(body) + 1);
+            stepped(self.first.min(self.last_start(body)), step, self.last_start(body) + 1);
         Action::Nothing
     }
 

@@ -1,7 +1,6 @@
 //! A line to type, in place of the key bar.
 
-use std::sync::Arc;
-
+use benben_client::Prompt as Question;
 use benben_protocol::{limits, printable};
 use ratatui::crossterm::event::{Event, KeyCode, KeyEvent};
 use ratatui::layout::{Position, Rect};
@@ -9,7 +8,6 @@ use ratatui::widgets::Paragraph;
 use tui_input::Input;
 use tui_input::backend::crossterm::EventHandler;
 
-use super::Dialog;
 use crate::action::Action;
 use crate::canvas::Canvas;
 use crate::keys::{self, Binding};
@@ -24,35 +22,20 @@ const KEYS_WIDTH: u16 = 23;
 pub(crate) struct Prompt {
     label: String,
     input: Input,
-    /// What Enter alone gives. If that is empty too, it closes the prompt.
-    default: String,
-    submit: Arc<dyn Fn(String) -> Action + Send + Sync>,
+    question: Question,
 }
 
 impl Prompt {
-    pub(crate) fn new(
-        label: impl Into<String>,
-        submit: impl Fn(String) -> Action + Send + Sync + 'static,
-    ) -> Self {
-        Self {
-            label: label.into(),
-            input: Input::default(),
-            default: String::new(),
-            submit: Arc::new(submit),
+    pub(super) fn new(question: Question) -> Self {
+        let mut label = question.label.clone();
+        if !question.default.is_empty() {
+            let default = text::fit(&question.default, DEFAULT_WIDTH);
+            label = format!("{} [{}]:", label.trim_end_matches(':'), default.trim_end());
         }
-    }
-
-    /// The same prompt, with some text already typed.
-    pub(crate) fn with(mut self, text: &str) -> Self {
-        self.paste(text);
-        self
-    }
-
-    /// The same prompt, with an answer that Enter alone gives.
-    pub(crate) fn or(self, default: &str) -> Self {
-        let shown = text::fit(default, DEFAULT_WIDTH);
-        let label = format!("{} [{}]:", self.label.trim_end_matches(':'), shown.trim_end());
-        Self { label, default: default.to_owned(), ..self }
+        let typed = question.text.clone();
+        let mut prompt = Self { label, input: Input::default(), question };
+        prompt.paste(&typed);
+        prompt
     }
 
     pub(super) fn paste(&mut self, text: &str) {
@@ -92,16 +75,6 @@ impl Prompt {
     }
 
     fn submitted(&self) -> Action {
-        match self.input.value().trim() {
-            "" if self.default.is_empty() => Action::Dismiss,
-            "" => Action::Dismiss.then((self.submit)(self.default.clone())),
-            typed => Action::Dismiss.then((self.submit)(typed.to_owned())),
-        }
-    }
-}
-
-impl From<Prompt> for Action {
-    fn from(prompt: Prompt) -> Self {
-        Dialog::Prompt(prompt).into()
+        Action::Dismiss.then(self.question.submitted(self.input.value()))
     }
 }

@@ -1,6 +1,7 @@
 //! Every screen, at any size and in any look.
 
 use benben_api::GameView;
+use benben_client::screens::Route;
 use insta::assert_snapshot;
 use ratatui::crossterm::event::{MouseButton, MouseEventKind};
 use ratatui::style::Color;
@@ -8,7 +9,6 @@ use ratatui::style::Color;
 use super::home::busy_home;
 use super::rig::{CLIMB, COLOUR, PILE, Rig, WIN, game, said};
 use crate::Look;
-use crate::screens::Route;
 
 fn at(view: &GameView, look: Look) -> Rig {
     let mut rig = Rig::with(Route::Game(view.id), look);

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use benben_api::{Event, GameView, Signing};
+use benben_client::Update;
 use benben_protocol::table::{Delivery, Refused};
 use benben_protocol::{Millis, Status};
 use benben_rules::SeatSet;
@@ -10,7 +11,6 @@ use insta::assert_snapshot;
 use serde_json::json;
 
 use super::rig::{CLIMB, Rig, WIN, game, key, listing, said, sent};
-use crate::state::Update;
 
 fn waiting_room() -> GameView {
     let mut view = game("gnaqush 3 suction=on", 0, "");
@@ -109,7 +109,8 @@ fn a_hint_is_offered_only_where_allowed_and_lapses_with_the_position() {
     view.hints = true;
     let mut rig = Rig::at(&view);
     rig.press("i").call("hint");
-    let hint_for = |id| crate::screens::Command::Hinted { id, ply: 2, text: "K6".to_owned() };
+    let hint_for =
+        |id| benben_client::screens::Command::Hinted { id, ply: 2, text: "K6".to_owned() };
     rig.act(hint_for("cd".repeat(32).parse().unwrap())).lacks("Hint: K6");
     let hint = || hint_for(view.id);
     rig.act(hint()).sees("Hint: K6").sees("<+>");
@@ -126,7 +127,7 @@ fn a_finished_game_offers_a_rematch_or_takes_the_one_on_offer() {
         ..listing("cd", "eye-of-ra", 1, false)
     };
     rig.act(Update::Challenges(vec![offer.clone()])).lacks("play again");
-    assert_eq!(rig.press("y").call("join")["ticket"], offer.id.to_string());
+    assert_eq!(rig.press("y").join()["ticket"], offer.id.to_string());
 }
 
 #[test]

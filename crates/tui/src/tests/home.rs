@@ -1,7 +1,10 @@
 //! Home, and the ways from it into a game.
 
+use benben_client::Update;
+use benben_client::screens::{Answer, Command, Route};
 use benben_model::defaults;
 
+use benben_api::MailboxView;
 use benben_api::view::{GameBrief, Profile};
 use benben_protocol::Millis;
 use benben_rules::{Setup, Values};
@@ -11,9 +14,6 @@ use serde_json::json;
 
 use super::rig::{CLIMB, Rig, WIN, game, key, listing, sent};
 use crate::action::Action;
-
-use crate::screens::{Answer, Command, Route};
-use crate::state::Update;
 
 fn brief(byte: &str, terms: &str, moves: &str) -> GameBrief {
     let brief = GameBrief::of(&game(terms, 0, moves), Millis::seconds(990_000));
@@ -71,9 +71,9 @@ fn the_chosen_row_stays_chosen_as_the_list_changes() {
 fn challenges_and_the_lobby_lead_to_a_game() {
     let mut rig = busy();
     assert_eq!(rig.click("Challenges you").press("2").call("decline")["id"], "04".repeat(32));
-    assert_eq!(rig.press("\n1").call("join")["ticket"], "04".repeat(32));
-    assert_eq!(rig.click("Dee #").call("join")["watch"], false);
-    assert_eq!(rig.press("w").call("join")["watch"], true);
+    assert_eq!(rig.press("\n1").join()["ticket"], "04".repeat(32));
+    assert_eq!(rig.click("Dee #").join()["watch"], false);
+    assert_eq!(rig.press("w").join()["watch"], true);
 }
 
 #[test]
@@ -100,7 +100,7 @@ fn a_pasted_ticket_is_text_and_never_keys() {
     let mut rig = opened(Route::Home);
     rig.handle(&Event::Paste("\u{feff}benben1qqq\r\nnnn\u{1b}\n".to_owned()));
     assert!(rig.sees("Paste the ticket:").calls().is_empty());
-    assert_eq!(rig.press("\n").call("join")["ticket"], "benben1qqq  nnn\u{fffd}");
+    assert_eq!(rig.press("\n").join()["ticket"], "benben1qqq  nnn\u{fffd}");
 }
 
 #[test]
@@ -154,7 +154,13 @@ fn a_name_is_asked_for_once_before_the_first_game_with_others() {
     };
     unnamed().press("\n\n").call("new");
     let mut rig = unnamed();
-    assert!(rig.press("tbenben1abc\n").sees("Your name [pupil7]:").calls().is_empty());
+    assert!(
+        rig.press("tbenben1abc\n")
+            .answer("mailbox", &json!(MailboxView::default()))
+            .sees("Your name [pupil7]:")
+            .calls()
+            .is_empty()
+    );
     assert_eq!(rig.press("\n").call("set_name")["name"], "pupil7");
     rig.press("n").calls();
     assert_eq!(rig.press("\nAda\n").call("set_name")["name"], "Ada");

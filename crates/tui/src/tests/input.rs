@@ -1,13 +1,13 @@
 //! Keyboards of other layouts and systems, and events that come in floods.
 
 use benben_api::Event as DaemonEvent;
+use benben_client::Update;
+use benben_client::screens::Route;
 use ratatui::crossterm::event::{
     Event, KeyCode, KeyEvent, KeyEventKind, KeyModifiers, MouseEventKind,
 };
 
 use super::rig::{Rig, game};
-use crate::screens::Route;
-use crate::state::Update;
 
 #[test]
 fn a_key_that_does_nothing_points_to_the_help() {

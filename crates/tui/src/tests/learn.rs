@@ -1,16 +1,16 @@
 //! The courses, under the real rules.
 
+use benben_client::boards::Board;
+use benben_client::lesson::Lesson;
+use benben_client::screens::Route;
 use benben_rules::{About, Setup};
 use insta::assert_snapshot;
 
 use super::rig::Rig;
-use crate::boards;
-use crate::lesson::{Attempt, Lesson, Progress};
-use crate::screens::Route;
 
 fn course(about: &About) -> &'static [Lesson] {
     let first = Setup::standard(about.id, 2).unwrap().start();
-    boards::widget(&first).unwrap_or_else(|| panic!("{} has no board", about.id)).course()
+    Board::new(&first).unwrap_or_else(|| panic!("{} has no board", about.id)).course()
 }
 
 #[test]
@@ -26,23 +26,6 @@ fn every_course_can_be_finished_by_its_hints_with_no_daemon() {
             rig.sees("Well done").sees(" Enter: ").press("\n");
         }
         assert_eq!(rig.call("new")["game"], about.id);
-    }
-}
-
-#[test]
-fn no_lesson_is_passed_by_just_any_move() {
-    for lesson in benben_rules::games().flat_map(course) {
-        let first = Attempt::new(lesson).unwrap().position;
-        assert!(!(lesson.is_done)(&first), "{}", lesson.title);
-        let fails = |text: &String| {
-            let mut attempt = Attempt::new(lesson).unwrap();
-            attempt.play(text).unwrap();
-            while attempt.progress == Progress::Trying {
-                attempt.play(&attempt.position.legal_moves()[0]).unwrap();
-            }
-            attempt.progress == Progress::Missed
-        };
-        assert!(first.legal_moves().iter().any(fails), "{}", lesson.title);
     }
 }
 

@@ -1,10 +1,10 @@
 //! Stepping through a game.
 
+use benben_client::screens::Route;
 use insta::assert_snapshot;
 use serde_json::json;
 
 use super::rig::{Rig, WIN, game, sent};
-use crate::screens::Route;
 
 fn review() -> Rig {
     Rig::new(Route::Review(Box::new(game("eye-of-ra 2", 0, WIN))))

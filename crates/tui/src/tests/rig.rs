@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use benben_api::{Event as DaemonEvent, GameView, PositionView};
+use benben_client::screens::Route;
+use benben_client::{Moment, Update};
 use benben_protocol::entry::{Body, Offer, Secret, Verified};
 use benben_protocol::{EndedBy, Grade, Identity, Ledger, Millis, PlayerKey};
 use benben_rules::{Position, Seat, SeatSet, Setup};
@@ -16,8 +18,6 @@ use serde_json::{Value, json};
 use crate::Look;
 use crate::action::{Action, Effect};
 use crate::app::App;
-use crate::screens::Route;
-use crate::state::{Moment, Update};
 
 pub(super) const COLOUR: Look = Look { ascii: false, colour: true, mouse: true };
 pub(super) const NAMES: [&str; 5] = ["Ann", "Bo", "Cy", "Dee", "Eve"];
@@ -43,7 +43,7 @@ impl Rig {
     }
 
     pub(super) fn with(route: Route, look: Look) -> Self {
-        let now = Moment { wall: Millis::seconds(1_000_000), ..Moment::now() };
+        let now = Moment { wall: Millis::seconds(1_000_000), steady: Millis::ZERO };
         let terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
         Self { app: App::new(route, look, now), terminal, now }
     }
@@ -69,7 +69,7 @@ impl Rig {
     }
 
     pub(super) fn pass_time(&mut self, time: Duration) -> &mut Self {
-        self.now.steady += time;
+        self.now.steady = self.now.steady + time.into();
         self.app.set_time(self.now);
         self
     }
@@ -156,10 +156,24 @@ impl Rig {
     /// The calls made since this was last asked, as the daemon would read them.
     pub(super) fn calls(&mut self) -> Vec<Value> {
         let call = |effect| match effect {
-            Effect::Ask(request) => Some(json!(request.call)),
+            Effect::Ask(request) => Some(json!(request.call())),
             _ => None,
         };
         self.app.take_effects().into_iter().filter_map(call).collect()
+    }
+
+    /// The join that follows once the daemon has said that it needs no consent.
+    #[track_caller]
+    pub(super) fn join(&mut self) -> Value {
+        self.answer("mailbox", &json!({ "needs_consent": false, "relays": [] })).call("join")
+    }
+
+    /// Answers the one call that was made, which must be of this kind.
+    #[track_caller]
+    pub(super) fn answer(&mut self, kind: &str, reply: &Value) -> &mut Self {
+        let [Effect::Ask(request)] = &self.app.take_effects()[..] else { panic!("not one call") };
+        assert_eq!(json!(request.call())["call"], kind);
+        self.act(request.clone().answered(Ok(&reply.to_string())))
     }
 
     /// The one call that was made, which must be of this kind.

@@ -1,13 +1,13 @@
 //! The pyramid from above: faces, ridges, the Eye and the stones.
 
+use benben_client::boards::eye_of_ra::{Board, Marks};
+use benben_client::boards::{Gesture, Spot};
 use benben_rules::Game;
 use benben_rules::eye_of_ra::{Colour, Point, Points};
 use ratatui::layout::{Rect, Size};
 use ratatui::style::{Color, Style};
 use ratatui::text::Span;
 
-use super::Widget;
-use crate::boards::{Gesture, Spot};
 use crate::canvas::Canvas;
 use crate::{Look, theme};
 
@@ -64,34 +64,8 @@ fn ink_of(colour: Colour) -> Style {
     ink(if colour == Colour::Black { BLACK } else { WHITE }).bold()
 }
 
-/// What is marked, worked out once for all the points.
-struct Marks {
-    in_play: Points,
-    alive: Points,
-    eyes: Points,
-    atari: Points,
-    weak: Points,
-    pointed: Points,
-}
-
-impl Marks {
-    fn of(widget: &Widget) -> Self {
-        let (reading, variant) = (&widget.reading, widget.game.variant());
-        let optional = |points| if widget.shows_marks { points } else { Points::EMPTY };
-        let named = widget.stance.pointed_words().filter_map(|word| word.parse::<Point>().ok());
-        Self {
-            in_play: if variant.lenient { Points::ALL } else { variant.in_play() },
-            alive: reading.winning.map_or(optional(reading.alive), |group| group.stones),
-            eyes: reading.winning.map_or(optional(reading.eyes), |group| group.eyes),
-            atari: optional(reading.atari),
-            weak: widget.advice().map(|advice| advice.points).unwrap_or_default(),
-            pointed: named.collect(),
-        }
-    }
-}
-
-pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Size) {
-    let (marks, cursor) = (Marks::of(widget), widget.cursor());
+pub(super) fn board(board: &Board, canvas: &mut Canvas, area: Rect, scale: Size) {
+    let (marks, cursor) = (board.marks(), board.cursor());
     let wood = Rect {
         x: area.x + MARGIN,
         y: area.y + 1,
@@ -121,7 +95,7 @@ pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Siz
 
         let corner = (x - scale.width / 2, y - scale.height / 2);
         let cell = Rect::new(corner.0, corner.1, scale.width | 1, scale.height).intersection(wood);
-        let ground = ground(widget, &marks, point);
+        let ground = ground(board, &marks, point);
         canvas.tint(cell, theme::paint(if ground == IDLE { FAINT } else { GRID }, ground));
         canvas.target(cell, Gesture::Click(Spot { column, row }));
         if scale.height > 1 {
@@ -131,13 +105,13 @@ pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Siz
     let has_large_stones = scale.height > 1 && canvas.look.colour && !canvas.look.ascii;
     for point in Points::ALL.iter() {
         let (x, y) = place(point);
-        let (symbol, style) = symbol(widget, &marks, point, canvas.look, scale.height > 1);
+        let (symbol, style) = symbol(board, &marks, point, canvas.look, scale.height > 1);
         // A gap in the grid sets off whatever is more than a crossing.
         if scale.height > 1 && style != theme::PLAIN {
             canvas.put(x - 1, y, "   ", Style::new());
         }
         canvas.put(x, y, symbol, style);
-        if has_large_stones && let Some(colour) = widget.game.stones().at(point) {
+        if has_large_stones && let Some(colour) = board.game().stones().at(point) {
             canvas.put(x - 1, y, &format!("▐{symbol}▌"), style);
             canvas.put(x, y, symbol, LARGE_STONES[usize::from(colour == Colour::White)]);
         }
@@ -146,7 +120,7 @@ pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Siz
     // A lone hint must not vanish under the cursor.
     let at_cursor = if marks.pointed == Points::only(cursor) { ["<", ">"] } else { ["[", "]"] };
     let pairs = [
-        (widget.last, ["(", ")"], ink(BLACK).bold()),
+        (marks.last, ["(", ")"], ink(BLACK).bold()),
         (marks.atari, ["", "!"], ink(ALARM).bold()),
         (marks.pointed, ["<", ">"], theme::paint(BLACK, POINTED).bold()),
         (Points::only(cursor), at_cursor, theme::paint(WHITE, 26).bold()),
@@ -159,13 +133,13 @@ pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Siz
     }
 }
 
-fn ground(widget: &Widget, marks: &Marks, point: Point) -> u8 {
-    let is_winning = widget.reading.winning.is_some() && marks.eyes.contains(point);
+fn ground(board: &Board, marks: &Marks, point: Point) -> u8 {
+    let is_winning = marks.is_won && marks.eyes.contains(point);
     match () {
         () if marks.alive.contains(point) || is_winning => LIVING,
         () if Points::EYE.contains(point) => EYE,
         () if !marks.in_play.contains(point) => IDLE,
-        () if point.line() <= widget.game.height() && widget.game.to_move().is_some() => LOW,
+        () if point.line() <= board.game().height() && board.game().to_move().is_some() => LOW,
         () => HIGH,
     }
 }
@@ -181,20 +155,20 @@ fn draw_grid(canvas: &mut Canvas, point: Point, (x, y): (u16, u16), scale: Size)
 }
 
 fn symbol(
-    widget: &Widget,
+    board: &Board,
     marks: &Marks,
     point: Point,
     look: Look,
     has_grid: bool,
 ) -> (&'static str, Style) {
-    if let Some(colour) = widget.game.stones().at(point) {
+    if let Some(colour) = board.game().stones().at(point) {
         return (stone(colour, marks.alive.contains(point), look), ink_of(colour));
     }
     let (column, row) = (point.column(), point.row());
     match () {
         () if marks.weak.contains(point) => ("?", ink(ALARM).bold()),
         () if marks.eyes.contains(point) => ("e", ink(BLACK).bold()),
-        () if widget.legal.contains(point) => {
+        () if marks.legal.contains(point) => {
             ("+", if has_grid { ink(BOLD_LEGAL).bold() } else { ink(LEGAL) })
         }
         () if Points::EYE.contains(point) => ("*", theme::PLAIN),

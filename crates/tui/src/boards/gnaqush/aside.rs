@@ -1,26 +1,21 @@
 //! Each player's way to Nirvana, beside a side view of the stack under the cursor.
 
+use benben_client::boards::gnaqush::{Board, words};
 use benben_rules::gnaqush::{Gnaqush, Piece, Square};
 use benben_rules::{Game, Seat};
 use ratatui::text::{Line, Span};
 
-use super::{Widget, draw};
+use super::draw;
 use crate::canvas::heading;
 use crate::{text, theme};
 
 const LEFT: u16 = 19;
 /// Rows kept for the stack, so that the column does not jump as the cursor moves.
 const ROWS: usize = 4;
-/// Turns for each seat before a draw, from which it is worth a warning.
-const NEAR_DRAW: u16 = 10;
 
-pub(super) fn lines(widget: &Widget, width: u16) -> Vec<Line<'static>> {
-    let game = &widget.game;
-    let is_idle = game.stack(widget.cursor).is_empty();
-    let square = match widget.held {
-        Some(held) if is_idle => held,
-        _ => widget.cursor,
-    };
+pub(super) fn lines(board: &Board, width: u16) -> Vec<Line<'static>> {
+    let game = board.game();
+    let square = board.inspected();
     let mut left = vec![heading("To Nirvana", LEFT - 2)];
     left.extend(game.active().iter().map(|seat| way(game, seat)));
     let mut right = vec![heading(&format!("Stack on {square}"), width.saturating_sub(LEFT))];
@@ -32,9 +27,7 @@ pub(super) fn lines(widget: &Widget, width: u16) -> Vec<Line<'static>> {
         line.push_span(" ".repeat(usize::from(LEFT).saturating_sub(line.width())));
         line.extend(stack.spans);
     }
-    let turns = game.turns_until_draw();
-    if game.to_move().is_some() && turns <= NEAR_DRAW * u16::from(game.players()) {
-        let warning = format!("Drawn in {turns} turns unless a piece ascends.");
+    if let Some(warning) = words::draw_warning(game) {
         left.extend(text::wrap(&warning, width, theme::WARNING));
     }
     left
@@ -62,7 +55,7 @@ fn side_view(game: &Gnaqush, square: Square) -> Vec<Line<'static>> {
     }
     let row = |level| {
         let piece = stack.get(level)?;
-        let pips = vec![draw::shape(piece.seat); piece.pips.into()].join(" ");
+        let pips = vec![words::shape(piece.seat); piece.pips.into()].join(" ");
         let margin = " ".repeat(Piece::LARGEST.saturating_sub(piece.pips).into());
         let state = if stack.is_locked(level) { "locked" } else { "" };
         Some(Line::from(vec![

@@ -1,13 +1,14 @@
 //! Squares and stacks. A piece is its owner's shape, once for each pip.
 
+use benben_client::boards::gnaqush::words::shape;
+use benben_client::boards::gnaqush::{Board, Marks};
+use benben_client::boards::{Gesture, Spot};
 use benben_rules::gnaqush::{Gnaqush, Piece, Square, Squares, Stack};
 use benben_rules::{Game, Seat};
 use ratatui::layout::{Rect, Size};
 use ratatui::style::{Color, Style};
 use ratatui::text::{Line, Span};
 
-use super::Widget;
-use crate::boards::{Gesture, Spot};
 use crate::canvas::Canvas;
 use crate::theme::{self, paint};
 
@@ -16,7 +17,6 @@ pub(super) const SCALES: [Size; 4] =
     [Size::new(5, 2), Size::new(7, 3), Size::new(9, 4), Size::new(11, 5)];
 const MARGIN: u16 = 3;
 
-const SHAPES: [&str; 4] = ["▲", "●", "■", "◆"];
 const OWNERS: [u8; 4] = [160, 26, 22, 90];
 const WHITE: u8 = 231;
 const INK: u8 = 16;
@@ -30,10 +30,6 @@ const BLOCKER: Style = paint(243, 239);
 
 pub(super) fn size(scale: Size) -> Size {
     Size::new(MARGIN + 8 * scale.width, 8 * scale.height + 3)
-}
-
-pub(super) fn shape(seat: Seat) -> &'static str {
-    SHAPES[seat.index() % SHAPES.len()]
 }
 
 fn owner_ink(seat: Seat) -> Style {
@@ -56,20 +52,8 @@ pub(super) fn chip(piece: Piece) -> Span<'static> {
     Span::styled(text, owner_style(piece.seat))
 }
 
-/// What is marked, worked out once for all the squares.
-struct Marks {
-    reachable: Squares,
-    pointed: Squares,
-    /// The planned move while a piece is in hand, and otherwise the last move.
-    route: Vec<Square>,
-}
-
-pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Size) {
-    let marks = Marks {
-        reachable: widget.destinations(),
-        pointed: widget.stance.pointed_words().filter_map(Square::named).collect(),
-        route: widget.held.map_or_else(|| widget.last_route.clone(), |_| widget.planned_route()),
-    };
+pub(super) fn board(board: &Board, canvas: &mut Canvas, area: Rect, scale: Size) {
+    let marks = board.marks();
     let grid = Rect::new(area.x + MARGIN, area.y + 1, 8 * scale.width, 8 * scale.height);
     for square in Squares::ALL.iter() {
         let (column, row) = (square.file(), square.rank());
@@ -79,17 +63,22 @@ pub(super) fn board(widget: &Widget, canvas: &mut Canvas, area: Rect, scale: Siz
         let label = |is_here| if is_here { theme::ACCENT } else { theme::QUIET };
         let name = square.to_string();
         let (file, rank) = name.split_at(1);
-        canvas.put(x + scale.width / 2, grid.bottom(), file, label(column == widget.cursor.file()));
-        canvas.put(area.x + 1, middle(cell), rank, label(row == widget.cursor.rank()));
-        draw_square(widget, &marks, square, canvas, cell);
+        canvas.put(
+            x + scale.width / 2,
+            grid.bottom(),
+            file,
+            label(column == board.cursor().file()),
+        );
+        canvas.put(area.x + 1, middle(cell), rank, label(row == board.cursor().rank()));
+        draw_square(board, &marks, square, canvas, cell);
         canvas.target(cell, Gesture::Click(Spot { column, row }));
     }
     for (y, west, east) in
         [(area.y, Square::A8, Square::H8), (grid.bottom() + 1, Square::A1, Square::H1)]
     {
         let row = Rect { y, height: 1, ..grid };
-        canvas.widget(row, corner_label(&widget.game, west));
-        canvas.widget(row, corner_label(&widget.game, east).right_aligned());
+        canvas.widget(row, corner_label(board.game(), west));
+        canvas.widget(row, corner_label(board.game(), east).right_aligned());
     }
 }
 
@@ -114,17 +103,17 @@ fn corner_label(game: &Gnaqush, corner: Square) -> Line<'static> {
     line
 }
 
-fn draw_square(widget: &Widget, marks: &Marks, square: Square, canvas: &mut Canvas, cell: Rect) {
-    let (game, ink) = (&widget.game, Style::new().bold());
+fn draw_square(board: &Board, marks: &Marks, square: Square, canvas: &mut Canvas, cell: Rect) {
+    let (game, ink) = (board.game(), Style::new().bold());
     let hop = marks.route.iter().position(|&stop| stop == square);
     let (ground, brackets) = match () {
-        () if widget.held == Some(square) => (CHOSEN, Some(["{", "}"])),
+        () if board.held() == Some(square) => (CHOSEN, Some(["{", "}"])),
         () if marks.pointed.contains(square) => (POINTED, Some(["<", ">"])),
         () if marks.reachable.contains(square) => (REACHABLE, hop.map(|_| ["(", ")"])),
         () if hop.is_some() => (LAST, Some(["(", ")"])),
         () => (PLAIN, None),
     };
-    let ground = if square == widget.cursor { CHOSEN } else { ground };
+    let ground = if square == board.cursor() { CHOSEN } else { ground };
     let is_dark = (square.file() + square.rank()).is_multiple_of(2);
     canvas.tint(cell, paint(INK, ground[usize::from(is_dark)]));
 
@@ -149,8 +138,8 @@ fn draw_square(widget: &Widget, marks: &Marks, square: Square, canvas: &mut Canv
     }
     let brackets = match brackets {
         // A piece that is picked up, or a lone hint, must not vanish under the cursor.
-        _ if widget.held == Some(square) || marks.pointed.iter().eq([square]) => brackets,
-        _ if square == widget.cursor => Some(["[", "]"]),
+        _ if board.held() == Some(square) || marks.pointed.iter().eq([square]) => brackets,
+        _ if square == board.cursor() => Some(["[", "]"]),
         None if marks.reachable.contains(square) && !stack.is_empty() => Some(["+", "+"]),
         brackets => brackets,
     };

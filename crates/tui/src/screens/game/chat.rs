@@ -1,85 +1,34 @@
-//! Saying things at a game, and reading them.
+//! What has been said at a game.
 
 use benben_api::view::ChatLine;
-use benben_api::{GameView, call};
+use benben_client::screens::Screen;
+use benben_client::screens::game::{GameContext, chat};
 use benben_protocol::entry::Audience;
-use benben_protocol::{GameId, printable};
+use benben_protocol::printable;
 use ratatui::layout::Rect;
 
-use super::GameContext;
-use crate::action::{Action, Request};
+use crate::action::Action;
 use crate::canvas::Canvas;
-use crate::dialog::{Dialog, Page, Prompt};
+use crate::dialog::Page;
 use crate::keys::{Binding, bind};
-use crate::screens::Command;
-use crate::state::{DaemonState, Update};
+use crate::screens::Shown;
 use crate::{text, theme};
-
-/// The most messages whose spots are marked at once.
-const POINTING: usize = 3;
-
-/// What was said within about a round of moves. The spots that it names are marked on the board.
-pub(super) fn recent<'a>(state: &'a DaemonState, view: &GameView) -> impl Iterator<Item = &'a str> {
-    let since = view.position.ply.saturating_sub(2 * view.players.len() as u32 - 3);
-    let lines = state.chat(view.id).iter().rev().take(POINTING);
-    lines.filter(move |line| line.ply >= since).map(|line| line.text.as_str())
-}
-
-/// Asks for a message. One that is refused is offered again to be mended.
-fn prompt(id: GameId, audience: Audience) -> Prompt {
-    let label = match audience {
-        Audience::Team => "Say to your team:",
-        Audience::Watchers => "Say to the watchers:",
-        _ => "Say:",
-    };
-    Prompt::new(label, move |text| {
-        let again = prompt(id, audience).with(&text);
-        let say = call::Chat { id: Some(id.to_string()), text: Some(text), audience };
-        Request::new(say, move |lines| Update::Chat(id, lines).into()).or_else(again).into()
-    })
-}
 
 /// The key to talk to everyone, or for a watcher to the other watchers.
 pub(super) fn key(game: GameContext) -> Binding {
-    let is_watching = game.has_begun() && game.view.my_seats.is_empty() && !game.view.hosting;
-    bind(
-        'c',
-        "chat",
-        prompt(game.view.id, if is_watching { Audience::Watchers } else { Audience::Table }),
-    )
-}
-
-pub(super) fn other_keys(game: GameContext) -> Vec<Binding> {
-    let (view, position) = (game.view, game.field.position());
-    let is_teammate = |mine, seat| seat != mine && position.side(seat) == position.side(mine);
-    let has_team = view
-        .my_seat
-        .is_some_and(|mine| position.active().iter().any(|seat| is_teammate(mine, seat)));
-    let near = match view.my_seat {
-        _ if has_team => Audience::Team,
-        Some(_) => Audience::Table,
-        None => Audience::Watchers,
-    };
-    let spot = format!("{} ", game.field.board.cursor_name());
-    let mut keys = Vec::from_iter(has_team.then(|| bind('t', "team chat", prompt(view.id, near))));
-    keys.push(bind('.', "point at the cursor, in chat", prompt(view.id, near).with(&spot)));
-    keys.push(bind('C', "read the whole chat", Command::Transcript));
-    keys
+    bind('c', "chat", chat::prompt(game.view.id, chat::widest(game)))
 }
 
 fn spoken(line: &ChatLine) -> String {
-    let to = match line.audience {
-        Audience::Team => "[team] ",
-        Audience::Watchers => "[watchers] ",
-        _ => "",
-    };
+    let to = chat::aside_to(line.audience).map(|to| format!("[{to}] ")).unwrap_or_default();
     format!("{to}{}: {}", printable(&line.name), line.text)
 }
 
-pub(super) fn transcript(game: GameContext) -> Action {
-    match game.state.chat(game.view.id) {
-        [] => Action::inform("Nobody has said anything yet."),
-        lines => Dialog::Page(Page::log("Chat", lines.iter().map(spoken))).into(),
+pub(crate) fn transcript(shown: Shown) -> Action {
+    let Screen::Game(game) = shown.screen else { return Action::Nothing };
+    match shown.state.chat(game.id()) {
+        [] => benben_client::Action::inform("Nobody has said anything yet.").into(),
+        lines => Page::log("Chat", lines.iter().map(spoken)).into(),
     }
 }
 

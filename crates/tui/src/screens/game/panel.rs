@@ -1,25 +1,25 @@
 //! A game that has begun: the board, and the column beside it.
 
-use benben_api::format_duration;
-use benben_model::standing::{self, why_cannot_move};
-use benben_protocol::printable;
-use benben_protocol::table::Delivery;
+use benben_client::Verb;
+use benben_client::screens::game::GameContext;
+use benben_client::screens::game::status::{self, Urgent};
+use benben_model::standing::why_cannot_move;
 use ratatui::layout::{Constraint, Layout, Rect};
-use ratatui::style::Style;
 
-use super::{GameContext, chat, commands};
+use super::chat;
 use crate::action::Action;
+use crate::boards::widget;
 use crate::canvas::Canvas;
 use crate::move_list::MoveList;
 use crate::roster::Roster;
-use crate::{chrome, remedies, text, theme};
+use crate::{chrome, playfield, remedies, theme};
 
 /// The rows that the moves and the chat keep, with their headings, whatever else there is to say.
 const LISTS: u16 = 5;
 
 pub(super) fn draw(game: GameContext, canvas: &mut Canvas, area: Rect) {
     let GameContext { state, view, field } = game;
-    let (panes, board) = (field.draw(canvas, area), field.board.as_ref());
+    let (panes, board) = (playfield::draw(field, canvas, area), widget(field.board()));
     let is_roomy = usize::from(panes.side.height) >= 16 + view.players.len();
     let gap = |canvas: &mut Canvas, left| if is_roomy { canvas.skip(left) } else { left };
 
@@ -32,8 +32,8 @@ pub(super) fn draw(game: GameContext, canvas: &mut Canvas, area: Rect) {
     let left = canvas.paragraph(top, &view.headline(), style);
     let mut left = Roster { view, board, to_move: view.position.to_move, state: Some(state) }
         .draw(canvas, left);
-    for (note, style) in notes(game) {
-        left = canvas.paragraph(left, &note, style);
+    for (note, tone) in status::notes(game) {
+        left = canvas.paragraph(left, &note, theme::of(tone));
     }
     let left = gap(canvas, left);
     let left = canvas.lines(left, board.aside(left.width));
@@ -54,75 +54,25 @@ pub(super) fn draw(game: GameContext, canvas: &mut Canvas, area: Rect) {
     chrome::message(canvas, panes.message, state, &words, style);
 }
 
-/// How things stand between the daemons.
-fn notes(game: GameContext) -> Vec<(String, Style)> {
-    let view = game.view;
-    let delivery = standing::delivery_to_report(view);
-    let mut notes = Vec::from_iter(delivery.map(|delivery| match delivery {
-        Delivery::Delivered => ("Your move was delivered.".to_owned(), theme::QUIET),
-        Delivery::AtHub if !view.holding_relays().is_empty() => {
-            ("Your move is held by a relay.".to_owned(), theme::QUIET)
-        }
-        Delivery::AtHub => ("Your move is held by a hub.".to_owned(), theme::QUIET),
-        Delivery::Local => ("Your move is not delivered yet.".to_owned(), theme::WARNING),
-    }));
-    if view.clocks.as_ref().is_some_and(|clocks| clocks.paused) {
-        notes.push(("Paused until the next move.".to_owned(), theme::ACCENT));
-    }
-    notes.extend(
-        view.proposals.iter().map(|proposal| (view.proposal_line(proposal), theme::ACCENT)),
-    );
-    notes.extend(
-        view.warnings.iter().map(|warning| (text::sentence(&printable(warning)), theme::WARNING)),
-    );
-    notes
-}
-
-/// What the player has to act on.
+/// What the player has to act on, with the key for it.
 fn urgent(game: GameContext) -> Option<String> {
-    let view = game.view;
-    if let Some(proposal) = view.unanswered().next() {
-        return Some(format!(
-            "{} Press y to agree, or n to decline.",
-            view.proposal_line(proposal)
-        ));
-    }
-    if standing::needs_trust(view) {
-        return Some(remedies::TRUST.to_owned());
-    }
-    if view.contestable {
-        return Some(
-            "You were called late while your own clock had time. Move to contest it.".to_owned(),
-        );
-    }
-    if let Some(offer) = commands::rematch(game) {
-        return Some(format!(
-            "{} invites you to a new game that follows this one. Press y to agree, or n to decline.",
-            offer.name
-        ));
-    }
-    if let Some(next) = commands::successor(game) {
-        return Some(format!("Play has gone on in game {}. Press N to open it.", next.short()));
-    }
-    if let Some(name) = commands::late(game) {
-        return Some(format!(
-            "{name} is out of time. If the game does not end by itself, press L to call it."
-        ));
-    }
-    let seat = view.position.to_move.filter(|&seat| view.my_seats.contains(seat))?;
-    let left = game
-        .state
-        .time_left(view.id, seat)
-        .filter(|&left| standing::is_time_low(view, seat, left))?;
-    Some(format!("! You have {} left. {}", format_duration(left), game.field.board.prompt()))
+    Some(match status::urgent(game)? {
+        Urgent::Asks(_, Verb::Trust) => remedies::TRUST.to_owned(),
+        Urgent::Asks(words, Verb::OpenSuccessor) => format!("{words} Press N to open it."),
+        Urgent::Asks(words, Verb::CallLate) => {
+            format!("{words} If the game does not end by itself, press L to call it.")
+        }
+        Urgent::Asks(words, _) => format!("{words} Press y to agree, or n to decline."),
+        Urgent::Move(words) => format!("! {words} {}", playfield::prompt(game.field)),
+    })
 }
 
 fn calm(game: GameContext) -> String {
     match game.view.position.to_move {
         Some(_) if game.field.played().len() < game.view.players.len() => {
-            format!("{} Press r for the rules.", game.field.board.prompt()).trim().to_owned()
+            format!("{} Press r for the rules.", playfield::prompt(game.field)).trim().to_owned()
         }
-        Some(_) => game.field.board.prompt(),
+        Some(_) => playfield::prompt(game.field),
         None => game.view.basis().first().cloned().unwrap_or_default(),
     }
 }

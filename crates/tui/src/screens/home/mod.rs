@@ -2,25 +2,16 @@
 
 mod rows;
 
-use benben_api::call;
+use benben_client::screens::Route;
+use benben_client::{State, naming, offers};
 use ratatui::layout::{Constraint, Rect};
 use ratatui::text::{Line, Span};
 
-use super::{Command, Route, Screen};
 use crate::action::Action;
 use crate::canvas::{Canvas, heading};
 use crate::keys::{self, Binding, bind};
-use crate::state::{DaemonState, Update};
-use crate::{chrome, naming, offers, text, theme};
+use crate::{chrome, text, theme};
 use rows::Row;
-
-#[derive(Default)]
-pub(super) struct Home {
-    /// The row that the player has chosen, which stays chosen as the list changes around it.
-    chosen: Option<String>,
-    /// Where it last stood, for when it is gone.
-    index: usize,
-}
 
 /// A line of the list.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,13 +19,6 @@ enum Item {
     Gap,
     Heading(&'static str),
     Row(usize),
-}
-
-impl Home {
-    fn selected(&self, rows: &[Row]) -> usize {
-        let found = rows.iter().position(|row| Some(&row.key) == self.chosen.as_ref());
-        found.unwrap_or(text::stepped(self.index, 0, rows.len()))
-    }
 }
 
 fn line(row: &Row<'_>, is_selected: bool, width: u16) -> Line<'static> {
@@ -71,87 +55,53 @@ fn emblem(canvas: &mut Canvas, area: Rect) {
     }
 }
 
-impl Screen for Home {
-    fn title(&self, state: &DaemonState) -> String {
-        state
-            .profile
-            .as_ref()
-            .map_or("Home".to_owned(), |profile| format!("Home · {}", profile.name))
-    }
+pub(super) fn row_keys(state: &State) -> Vec<String> {
+    rows::all(state).into_iter().map(|row| row.key).collect()
+}
 
-    fn keys(&self, state: &DaemonState) -> Vec<Binding> {
-        let rows = rows::all(state);
-        let mut keys = vec![keys::up_down("choose", Command::Step)];
-        keys.extend(rows.get(self.selected(&rows)).map(|row| row.keys()).unwrap_or_default());
-        keys.extend([
-            bind('n', "new game", Route::NewGame),
-            bind('t', "join by ticket", offers::ticket_prompt(false)),
-            bind('W', "watch by ticket", offers::ticket_prompt(true)),
-            bind('N', "change your name", naming::prompt(None, Action::Nothing)),
-        ]);
-        keys
-    }
+pub(super) fn keys(state: &State, selected: usize) -> Vec<Binding> {
+    let rows = rows::all(state);
+    let mut keys = vec![keys::up_down("choose", Action::Step)];
+    keys.extend(rows.get(selected).map(|row| row.keys()).unwrap_or_default());
+    keys.extend([
+        bind('n', "new game", Route::NewGame),
+        bind('t', "join by ticket", offers::ticket_prompt(false)),
+        bind('W', "watch by ticket", offers::ticket_prompt(true)),
+        bind('N', "change your name", naming::prompt(None, Default::default())),
+    ]);
+    keys
+}
 
-    fn draw(&self, state: &DaemonState, canvas: &mut Canvas, area: Rect) {
-        let [body, message] = chrome::page(area);
-        let body = Rect { height: body.height - 1, ..body };
-        let rows = rows::all(state);
-        let selected = self.selected(&rows);
-        let mut lines: Vec<Item> = Vec::new();
-        for (index, row) in rows.iter().enumerate() {
-            if index == 0 || rows[index - 1].section != row.section {
-                lines.extend((index > 0).then_some(Item::Gap));
-                lines.push(Item::Heading(row.section));
-            }
-            lines.push(Item::Row(index));
+pub(super) fn draw(state: &State, selected: usize, canvas: &mut Canvas, area: Rect) {
+    let [body, message] = chrome::page(area);
+    let body = Rect { height: body.height - 1, ..body };
+    let rows = rows::all(state);
+    let mut lines: Vec<Item> = Vec::new();
+    for (index, row) in rows.iter().enumerate() {
+        if index == 0 || rows[index - 1].section != row.section {
+            lines.extend((index > 0).then_some(Item::Gap));
+            lines.push(Item::Heading(row.section));
         }
-        let at = lines.iter().position(|&line| line == Item::Row(selected)).unwrap_or_default();
-        let first = text::first_in_view(at, lines.len(), body.height);
-        for (place, &item) in body.rows().zip(&lines[first..]) {
-            match item {
-                Item::Row(index) => {
-                    canvas.widget(place, line(&rows[index], index == selected, body.width));
-                    let open = rows[index].keys().into_iter().find_map(|key| key.click);
-                    canvas.target(
-                        place,
-                        Action::from(Command::Select(index)).then(open.unwrap_or_default()),
-                    );
-                }
-                Item::Heading(title) => canvas.widget(place, heading(title, body.width)),
-                Item::Gap => {}
+        lines.push(Item::Row(index));
+    }
+    let at = lines.iter().position(|&line| line == Item::Row(selected)).unwrap_or_default();
+    let first = text::first_in_view(at, lines.len(), body.height);
+    for (place, &item) in body.rows().zip(&lines[first..]) {
+        match item {
+            Item::Row(index) => {
+                canvas.widget(place, line(&rows[index], index == selected, body.width));
+                let open = rows[index].keys().into_iter().find_map(|key| key.click);
+                canvas.target(place, Action::Select(index).then(open.unwrap_or_default()));
             }
+            Item::Heading(title) => canvas.widget(place, heading(title, body.width)),
+            Item::Gap => {}
         }
-        if first + usize::from(body.height) < lines.len() {
-            canvas.put(body.x + 2, body.bottom(), "↓ more", theme::QUIET);
-        }
-        let used = (lines.len() + 1).min(body.height.into()) as u16;
-        emblem(canvas, Rect { y: body.y + used, height: body.height - used, ..body });
-        let detail = rows.get(selected).map_or("", |row| &row.detail);
-        chrome::message(canvas, message, state, detail, theme::PLAIN);
     }
-
-    fn act(&mut self, state: &DaemonState, action: Action) -> Action {
-        let rows = rows::all(state);
-        self.index = match action {
-            Action::Screen(Command::Step(by)) => {
-                text::stepped(self.selected(&rows), by, rows.len())
-            }
-            Action::Screen(Command::Select(index)) => index,
-            Action::Paste(ticket) => return offers::ticket_prompt(false).with(&ticket).into(),
-            _ => return Action::Nothing,
-        };
-        self.chosen = rows.get(self.index).map(|row| row.key.clone());
-        Action::Nothing
+    if first + usize::from(body.height) < lines.len() {
+        canvas.put(body.x + 2, body.bottom(), "↓ more", theme::QUIET);
     }
-
-    fn needs(&self) -> Action {
-        Action::All(vec![naming::fetch(), Action::fetch(call::Games {}, Update::Games)])
-    }
-
-    fn listings(&self) -> Action {
-        Action::All(vec![
-            Action::fetch(call::Challenges {}, Update::Challenges),
-            Action::fetch(call::Lobby {}, Update::Lobby),
-        ])
-    }
+    let used = (lines.len() + 1).min(body.height.into()) as u16;
+    emblem(canvas, Rect { y: body.y + used, height: body.height - used, ..body });
+    let detail = rows.get(selected).map_or("", |row| &row.detail);
+    chrome::message(canvas, message, state, detail, theme::PLAIN);
 }

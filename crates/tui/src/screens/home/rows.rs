@@ -1,18 +1,15 @@
 //! What Home lists, and what can be done with each row.
 
+use benben_api::game_title;
 use benben_api::view::{GameBrief, OpenGame};
-use benben_api::{call, game_title};
-use benben_model::defaults;
-use benben_model::standing::is_current;
-use benben_protocol::{Millis, Status};
+use benben_client::screens::Route;
+use benben_client::screens::home::{self, Lists};
+use benben_client::words::age;
+use benben_client::{Controls, State, Verb, offers};
 use benben_rules::About;
 
-use crate::action::{Action, Request};
-use crate::dialog::Dialog;
+use crate::controls;
 use crate::keys::{Binding, bind, enter};
-use crate::offers;
-use crate::screens::Route;
-use crate::state::{DaemonState, Update};
 
 pub(super) struct Row<'a> {
     pub(super) section: &'static str,
@@ -37,33 +34,21 @@ enum Subject<'a> {
     Nothing,
 }
 
-pub(super) fn all(state: &DaemonState) -> Vec<Row<'_>> {
-    let quiet = || state.briefs.iter().filter(|brief| brief.archived || !brief.waiting_on_me);
+pub(super) fn all(state: &State) -> Vec<Row<'_>> {
+    let lists = Lists::of(state);
     let mut rows: Vec<_> =
-        state.waiting().map(|brief| game("Waiting on you", brief, state)).collect();
+        lists.waiting.iter().map(|brief| game("Waiting on you", brief, state)).collect();
     let challenge =
         |listed| offer("Challenges", listed, "Challenges you", Subject::Challenge(listed));
     rows.extend(state.challenges.iter().map(challenge));
-    rows.extend(
-        quiet().filter(|brief| is_current(brief)).map(|brief| game("Your games", brief, state)),
-    );
+    rows.extend(lists.current.iter().map(|brief| game("Your games", brief, state)));
     rows.append(&mut starts());
-
-    let is_new = |listed: &&OpenGame| state.briefs.iter().all(|brief| brief.id != listed.id);
-    let before = rows.len();
-    rows.extend(state.lobby.iter().filter(is_new).map(|listed| {
-        let door = if listed.public { "open" } else { "private" };
-        let standing = format!("{} of {} seats free, {door}", listed.free, listed.players);
-        offer("Lobby", listed, &standing, Subject::Listing(listed))
-    }));
-    if rows.len() == before {
-        let detail =
-            "Games offered on your network, or on a hub that you use, appear here by themselves.";
-        rows.push(label("Lobby", "No open games nearby", detail, Subject::Nothing));
+    let listing = |listed| offer("Lobby", listed, &home::vacancy(listed), Subject::Listing(listed));
+    rows.extend(lists.lobby.iter().copied().map(listing));
+    if lists.lobby.is_empty() {
+        rows.push(label("Lobby", "No open games nearby", home::EMPTY_LOBBY, Subject::Nothing));
     }
-    rows.extend(
-        quiet().filter(|brief| !is_current(brief)).map(|brief| game("History", brief, state)),
-    );
+    rows.extend(lists.history.iter().map(|brief| game("History", brief, state)));
     rows
 }
 
@@ -98,8 +83,7 @@ fn label<'a>(section: &'static str, text: &str, detail: &str, subject: Subject<'
     Row { section, key, columns, detail: detail.to_owned(), is_urgent: false, subject }
 }
 
-fn game<'a>(section: &'static str, brief: &'a GameBrief, state: &DaemonState) -> Row<'a> {
-    let standing = if brief.archived { "Put away.".to_owned() } else { brief.headline.clone() };
+fn game<'a>(section: &'static str, brief: &'a GameBrief, state: &State) -> Row<'a> {
     let note = brief.label.as_ref().map(|label| format!(" {label}")).unwrap_or_default();
     Row {
         section,
@@ -108,7 +92,7 @@ fn game<'a>(section: &'static str, brief: &'a GameBrief, state: &DaemonState) ->
         columns: vec![
             game_title(brief.game.as_str()).to_owned(),
             brief.names(),
-            standing,
+            home::standing(brief).to_owned(),
             age(state.now.wall - brief.updated_ms),
         ],
         is_urgent: brief.waiting_on_me && !brief.archived,
@@ -138,43 +122,14 @@ fn offer<'a>(
     }
 }
 
-fn age(time: Millis) -> String {
-    match time.0 / 60_000 {
-        0 => "now".to_owned(),
-        minutes @ ..60 => format!("{minutes}m"),
-        minutes @ ..1440 => format!("{}h", minutes / 60),
-        minutes => format!("{}d", minutes / 1440),
-    }
-}
-
 impl Row<'_> {
     /// Its keys. The first is what a click does.
     pub(super) fn keys(&self) -> Vec<Binding> {
-        let join = |listed: &OpenGame, watch| {
-            Action::inform("Reaching the host…").then(offers::join(
-                listed.id.to_string(),
-                watch,
-                Action::Open,
-            ))
-        };
         match self.subject {
-            Subject::Game(brief) => game_keys(brief),
-            Subject::Challenge(listed) => {
-                let answers = [
-                    ("Accept".to_owned(), join(listed, false)),
-                    ("Decline".to_owned(), offers::decline(listed.id)),
-                ];
-                vec![enter("answer", Dialog::choose("A challenge", &listed.describe(), answers))]
-            }
-            Subject::Listing(listed) if listed.public => {
-                vec![enter("join", join(listed, false)), bind('w', "watch", join(listed, true))]
-            }
-            Subject::Listing(listed) => {
-                vec![enter("knock", Route::Knock(Box::new(listed.clone())))]
-            }
-            Subject::Bots(about) => {
-                vec![enter("play", offers::level_menu("", &defaults::first_game(about)))]
-            }
+            Subject::Game(brief) => keys(home::game_controls(brief)),
+            Subject::Challenge(listed) => keys(home::challenge_controls(listed)),
+            Subject::Listing(listed) => keys(home::listing_controls(listed)),
+            Subject::Bots(about) => vec![enter("play", home::play_computer(about))],
             Subject::Learn => vec![enter("learn", Route::Courses)],
             Subject::NewGame => vec![enter("set it up", Route::NewGame)],
             Subject::Join => vec![enter("join", offers::ticket_prompt(false))],
@@ -183,22 +138,11 @@ impl Row<'_> {
     }
 }
 
-fn game_keys(brief: &GameBrief) -> Vec<Binding> {
-    let id = Some(brief.id.to_string());
-    let mut keys = vec![enter("open", Route::Game(brief.id))];
-    if brief.ply > 0 {
-        let review = Request::new(call::Show { id: id.clone() }, |view| {
-            Route::Review(Box::new(view)).into()
-        });
-        keys.push(bind('v', "review", review));
-    }
-    if !brief.status.is_over() {
-        let watch_only = brief.status == Status::Playing;
-        keys.push(bind('c', "copy ticket", offers::copy_ticket(brief.id, watch_only)));
-        let archive = Request::new(call::Archive { id, undo: brief.archived }, |_| {
-            Action::fetch(call::Games {}, Update::Games)
-        });
-        keys.push(bind('x', if brief.archived { "bring back" } else { "put away" }, archive));
-    }
-    keys
+fn keys(controls: Controls) -> Vec<Binding> {
+    let key = |(verb, action)| match verb {
+        // Here `t` takes a ticket.
+        Verb::ShareTicket => bind('c', "copy ticket", action),
+        verb => controls::key((verb, action)),
+    };
+    controls.into_iter().map(key).collect()
 }

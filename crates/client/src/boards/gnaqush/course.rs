@@ -16,12 +16,12 @@ fn holds(position: &Position, square: &str, pieces: &str) -> bool {
     both.is_some_and(|(game, square)| game.stack(square).to_string() == pieces)
 }
 
-pub(super) const LESSONS: &[Lesson] = &[
+pub(crate) const LESSONS: &[Lesson] = &[
     Lesson {
         title: "Sliding",
         idea: "You play ▲, and race to the far corner. A piece slides one square in any direction, \
                but never onto the dark blockers.",
-        task: "Pick up your piece with Enter or a click, and put it down on d4.",
+        task: "Pick up your piece, and put it down on d4.",
         scene: || scene("c3=A1 g7=B1"),
         is_done: |position| holds(position, "d4", "A1"),
         solution: &["c3-d4"],

@@ -29,12 +29,9 @@ pub(super) fn ask(sheet: &mut Sheet, about: &About, players: u8) -> Vec<(String,
             id: format!("{} {players} {} {}", about.id, preset.is_some(), spec.key),
             value: advised
                 .map_or_else(|| spec.values.default_for(players), |(_, value)| (*value).to_owned()),
+            is_detail: true,
             is_typed: !matches!(spec.values, Values::Choice(_)),
-            ..Field::new(
-                &format!("  {}", spec.key),
-                &format!("{}{origin}", spec.help),
-                choices(about, spec, players),
-            )
+            ..Field::new(spec.key, &format!("{}{origin}", spec.help), choices(about, spec, players))
         };
         (spec.key.to_owned(), sheet.ask(field))
     };

@@ -36,12 +36,12 @@ fn lives(position: &Position) -> bool {
     !stones(position).life(Colour::Black, Points::EMPTY).stones.is_empty()
 }
 
-pub(super) const LESSONS: &[Lesson] = &[
+pub(crate) const LESSONS: &[Lesson] = &[
     Lesson {
         title: "The pyramid",
         idea: "The board is a pyramid seen from above, with the Eye at its top. You are Black, and \
                climb the south face. You start low, on lines 1 to 4.",
-        task: "Place a stone on any + with Enter or a click.",
+        task: "Place a stone on any marked point.",
         scene: first,
         is_done: |position| !stones(position).of(Colour::Black).is_empty(),
         solution: &["K4"],
@@ -83,7 +83,7 @@ pub(super) const LESSONS: &[Lesson] = &[
         solution: &["K5"],
         replies: &[],
         praise: "The two stones are one chain.",
-        nudge: "Move the cursor about: the message names the shape that it would make.",
+        nudge: "Aim at a point first: the message names the shape that it would make.",
     },
     Lesson {
         title: "The diagonal",

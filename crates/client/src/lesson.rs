@@ -3,29 +3,36 @@
 use benben_protocol::entry::Step;
 use benben_rules::{Position, Refusal, Seat};
 
-pub(crate) struct Lesson {
-    pub(crate) title: &'static str,
+/// A position and a task.
+pub struct Lesson {
+    /// A few words.
+    pub title: &'static str,
     /// What there is to learn.
-    pub(crate) idea: &'static str,
+    pub idea: &'static str,
     /// What to do.
-    pub(crate) task: &'static str,
+    pub task: &'static str,
     /// The first position. The learner has the seat on turn.
     pub(crate) scene: fn() -> Option<Position>,
     /// Whether a position fulfils the task. Any way of reaching one counts.
     pub(crate) is_done: fn(&Position) -> bool,
     /// One way to do it. The learner has as many moves as this.
-    pub(crate) solution: &'static [&'static str],
+    pub solution: &'static [&'static str],
     /// The opponent plays the first of these that is legal.
     pub(crate) replies: &'static [&'static str],
-    pub(crate) praise: &'static str,
+    /// What to say once it is done.
+    pub praise: &'static str,
     /// What to say after a try that fails.
-    pub(crate) nudge: &'static str,
+    pub nudge: &'static str,
 }
 
+/// How a try stands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Progress {
+pub enum Progress {
+    /// The learner is to move.
     Trying,
+    /// The task is done.
     Done,
+    /// It was not done in time.
     Missed,
 }
 
@@ -77,5 +84,34 @@ impl Attempt {
         let notation = self.position.play(text)?;
         self.steps.extend(notation.parse().map(Step::Move));
         Ok(notation)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use benben_rules::{About, Setup};
+
+    use super::*;
+    use crate::boards::Board;
+
+    fn course(about: &About) -> &'static [Lesson] {
+        Board::new(&Setup::standard(about.id, 2).unwrap().start()).unwrap().course()
+    }
+
+    #[test]
+    fn no_lesson_is_passed_by_just_any_move() {
+        for lesson in benben_rules::games().flat_map(course) {
+            let first = Attempt::new(lesson).unwrap().position;
+            assert!(!(lesson.is_done)(&first), "{}", lesson.title);
+            let fails = |text: &String| {
+                let mut attempt = Attempt::new(lesson).unwrap();
+                attempt.play(text).unwrap();
+                while attempt.progress == Progress::Trying {
+                    attempt.play(&attempt.position.legal_moves()[0]).unwrap();
+                }
+                attempt.progress == Progress::Missed
+            };
+            assert!(first.legal_moves().iter().any(fails), "{}", lesson.title);
+        }
     }
 }

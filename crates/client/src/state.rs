@@ -1,23 +1,25 @@
-//! What the daemon has said, which every screen draws from.
+//! What the node has said, which every screen draws from.
 
 use std::collections::BTreeMap;
-use std::time::{Instant, SystemTime};
 
-use benben_api::view::{ChatLine, Friend, GameBrief, Offered, OpenGame, Profile};
-use benben_api::{Event, GameView};
-use benben_model::standing;
-use benben_protocol::{GameId, Millis, printable};
+use benben_model::view::{ChatLine, Friend, GameBrief, Offered, OpenGame, Profile};
+use benben_model::{Event, GameView, MailboxView, game_title, standing};
+use benben_protocol::{GameId, Millis, PlayerKey, printable};
 use benben_rules::Seat;
 
-use crate::{Look, text};
+use crate::words::sentence;
 
-/// Something learnt from the daemon.
+/// Something learnt from the node.
 #[derive(Clone)]
-pub(crate) enum Update {
+#[allow(missing_docs, reason = "the others are the replies of the calls of those names")]
+pub enum Update {
     Event(Event),
     /// The stream of events has ended.
     Lost,
     Profile(Profile),
+    /// The player's own key.
+    Key(PlayerKey),
+    Mailbox(MailboxView),
     /// The first game was an offer, and the second has taken its place.
     Replaced(GameId, GameId),
     Game(Box<GameView>),
@@ -29,20 +31,25 @@ pub(crate) enum Update {
     Tickets(Offered),
 }
 
-/// How things stand with the daemon.
+/// How things stand with the node.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(crate) enum ConnectionState {
+pub enum Connection {
+    /// It has not answered yet.
     #[default]
     Untried,
+    /// It answers.
     Up,
+    /// It has stopped answering.
     Down,
 }
 
 /// Words that stay in view until the next key or click.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Notice {
-    pub(crate) text: String,
-    pub(crate) is_warning: bool,
+pub struct Notice {
+    /// The words, safe to print.
+    pub text: String,
+    /// Whether something went wrong.
+    pub is_warning: bool,
 }
 
 impl Notice {
@@ -51,55 +58,54 @@ impl Notice {
     }
 
     pub(crate) fn warning(reason: impl std::fmt::Display) -> Self {
-        Self { is_warning: true, ..Self::plain(text::sentence(&reason.to_string())) }
+        Self { is_warning: true, ..Self::plain(sentence(&reason.to_string())) }
     }
 }
 
 /// The time, on the clock that never jumps and on the calendar's.
 #[derive(Clone, Copy)]
-pub(crate) struct Moment {
-    pub(crate) steady: Instant,
-    pub(crate) wall: Millis,
-}
-
-impl Moment {
-    pub(crate) fn now() -> Self {
-        let wall = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().into();
-        Self { steady: Instant::now(), wall }
-    }
+pub struct Moment {
+    /// Since any fixed moment.
+    pub steady: Millis,
+    /// Since 1970.
+    pub wall: Millis,
 }
 
 struct Held {
     view: GameView,
-    since: Instant,
+    since: Millis,
     /// Whether it came on the present stream of events, so that no reply can be newer.
     is_streamed: bool,
 }
 
-pub(crate) struct DaemonState {
-    pub(crate) look: Look,
-    pub(crate) connection: ConnectionState,
-    pub(crate) now: Moment,
-    pub(crate) notice: Option<Notice>,
-    pub(crate) profile: Option<Profile>,
-    pub(crate) briefs: Vec<GameBrief>,
-    pub(crate) challenges: Vec<OpenGame>,
-    pub(crate) lobby: Vec<OpenGame>,
-    pub(crate) friends: Vec<Friend>,
-    pub(crate) tickets: BTreeMap<GameId, Offered>,
+/// What the node has said.
+#[allow(missing_docs, reason = "their types say what they are")]
+pub struct State {
+    pub connection: Connection,
+    pub now: Moment,
+    pub notice: Option<Notice>,
+    pub profile: Option<Profile>,
+    pub key: Option<PlayerKey>,
+    pub mailbox: Option<MailboxView>,
+    pub briefs: Vec<GameBrief>,
+    pub challenges: Vec<OpenGame>,
+    pub lobby: Vec<OpenGame>,
+    pub friends: Vec<Friend>,
+    pub tickets: BTreeMap<GameId, Offered>,
     games: BTreeMap<GameId, Held>,
     chats: BTreeMap<GameId, Vec<ChatLine>>,
     replacements: BTreeMap<GameId, GameId>,
 }
 
-impl DaemonState {
-    pub(crate) fn new(look: Look, now: Moment) -> Self {
+impl State {
+    pub(crate) fn new(now: Moment) -> Self {
         Self {
-            look,
-            connection: ConnectionState::default(),
+            connection: Connection::default(),
             now,
             notice: None,
             profile: None,
+            key: None,
+            mailbox: None,
             briefs: Vec::new(),
             challenges: Vec::new(),
             lobby: Vec::new(),
@@ -111,7 +117,8 @@ impl DaemonState {
         }
     }
 
-    pub(crate) fn game(&self, id: GameId) -> Option<&GameView> {
+    /// A game, once it has been described.
+    pub fn game(&self, id: GameId) -> Option<&GameView> {
         self.games.get(&id).map(|held| &held.view)
     }
 
@@ -120,21 +127,22 @@ impl DaemonState {
         self.replacements.get(&id).copied().or_else(|| standing::replacement(self.game(id)?))
     }
 
-    pub(crate) fn chat(&self, id: GameId) -> &[ChatLine] {
+    /// What has been said at a game.
+    pub fn chat(&self, id: GameId) -> &[ChatLine] {
         self.chats.get(&id).map_or(&[], Vec::as_slice)
     }
 
-    /// A seat's time, counted down from when the daemon last gave it.
-    pub(crate) fn time_left(&self, id: GameId, seat: Seat) -> Option<Millis> {
+    /// A seat's time, counted down from when the node last gave it.
+    pub fn time_left(&self, id: GameId, seat: Seat) -> Option<Millis> {
         let held = self.games.get(&id)?;
         let clocks = held.view.clocks.as_ref()?;
         let given = *clocks.remaining_ms.get(seat.index())?;
-        let spent = self.now.steady.saturating_duration_since(held.since).into();
+        let spent = self.now.steady - held.since;
         Some(if clocks.running == Some(seat) && !clocks.paused { given - spent } else { given })
     }
 
     /// The games that wait on this computer.
-    pub(crate) fn waiting(&self) -> impl Iterator<Item = &GameBrief> {
+    pub fn waiting(&self) -> impl Iterator<Item = &GameBrief> {
         self.briefs.iter().filter(|brief| brief.waiting_on_me && !brief.archived)
     }
 
@@ -142,7 +150,7 @@ impl DaemonState {
         match update {
             Update::Event(event) => self.apply_event(event),
             Update::Lost => {
-                self.connection = ConnectionState::Down;
+                self.connection = Connection::Down;
                 self.games.values_mut().for_each(|held| held.is_streamed = false);
             }
             Update::Game(view) if self.games.get(&view.id).is_some_and(|held| held.is_streamed) => {
@@ -155,6 +163,8 @@ impl DaemonState {
                 }
             }
             Update::Profile(profile) => self.profile = Some(profile),
+            Update::Key(key) => self.key = Some(key),
+            Update::Mailbox(mailbox) => self.mailbox = Some(mailbox),
             Update::Replaced(old, new) => drop(self.replacements.insert(old, new)),
             Update::Challenges(challenges) => self.challenges = challenges,
             Update::Lobby(lobby) => self.lobby = lobby,
@@ -169,14 +179,14 @@ impl DaemonState {
 
     fn apply_event(&mut self, event: Event) {
         match event {
-            Event::Ready => self.connection = ConnectionState::Up,
+            Event::Ready => self.connection = Connection::Up,
             Event::Game(view) => {
                 revise(&mut self.briefs, &view, self.now.wall);
                 self.hold(*view, true);
             }
             Event::Chat(line) => self.add_chat(*line),
             Event::Challenge(offer) => {
-                let game = benben_api::game_title(offer.game.as_str());
+                let game = game_title(offer.game.as_str());
                 let words = format!("{} challenges you to {game}. Answer on Home.", offer.name);
                 self.notice = Some(Notice::plain(words));
             }

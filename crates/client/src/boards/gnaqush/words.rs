@@ -5,16 +5,24 @@ use std::cmp::Reverse;
 use benben_rules::gnaqush::{Gnaqush, Levels, Move, Piece, Square};
 use benben_rules::{Game, Seat};
 
-use super::{Widget, draw};
+use super::Board;
+use crate::boards::Instructions;
 
-pub(super) const LEGEND: [&str; 3] = [
-    "On the board, a piece shows its owner's shape once for each pip: ▲ is a 1 and ▲▲▲ is a 3. \
-     A stack is drawn from the top down, and a digit gives its height.",
-    "[ ] is the cursor, { } what you have picked up, + where it can go, ( ) the last move with its \
-     hops numbered, < > a hint or a square named in chat, × a locked piece, ★ a home or a goal, \
-     and ░ a blocker.",
-    "Beside the board, each player's pieces are listed by size, with a ★ for each in Nirvana.",
-];
+const SHAPES: [&str; 4] = ["▲", "●", "■", "◆"];
+/// Turns for each seat before a draw, from which it is worth a warning.
+const NEAR_DRAW: u16 = 10;
+
+/// The mark on a seat's pieces, which tells them apart without colour.
+pub fn shape(seat: Seat) -> &'static str {
+    SHAPES[seat.index() % SHAPES.len()]
+}
+
+/// A warning, if the game is about to be drawn.
+pub fn draw_warning(game: &Gnaqush) -> Option<String> {
+    let turns = game.turns_until_draw();
+    let is_near = game.to_move().is_some() && turns <= NEAR_DRAW * u16::from(game.players());
+    is_near.then(|| format!("Drawn in {turns} turns unless a piece ascends."))
+}
 
 fn pieces(game: &Gnaqush, square: Square, levels: Levels) -> Vec<Piece> {
     (levels.low..=levels.high).filter_map(|level| game.stack(square).get(level)).collect()
@@ -26,7 +34,7 @@ fn sucked(game: &Gnaqush, pieces: &[Piece]) -> usize {
 }
 
 fn list(pieces: &[Piece]) -> String {
-    let names = pieces.iter().rev().map(|piece| draw::shape(piece.seat).repeat(piece.pips.into()));
+    let names = pieces.iter().rev().map(|piece| shape(piece.seat).repeat(piece.pips.into()));
     names.collect::<Vec<_>>().join(" + ")
 }
 
@@ -69,7 +77,7 @@ pub(super) fn slice(game: &Gnaqush, mv: Move) -> String {
 pub(super) fn ascensions(before: &Gnaqush, after: &Gnaqush) -> Vec<String> {
     let pips = |game: &Gnaqush, seat| game.pieces(seat).map(|(_, piece)| piece.pips).sum::<u8>();
     let tell = |seat: Seat| {
-        let shape = draw::shape(seat);
+        let shape = shape(seat);
         if after.nirvana(seat) > before.nirvana(seat) {
             Some(format!("A {shape} piece reached Nirvana."))
         } else {
@@ -82,27 +90,26 @@ pub(super) fn ascensions(before: &Gnaqush, after: &Gnaqush) -> Vec<String> {
     after.active().iter().filter_map(tell).collect()
 }
 
-pub(super) fn prompt(widget: &Widget) -> String {
-    let (game, at) = (&widget.game, widget.cursor);
+pub(crate) fn prompt(board: &Board, how: &Instructions) -> String {
+    let (game, at) = (&board.game, board.cursor);
     let seat = match game.to_move() {
-        Some(seat) if widget.stance.may_move() => seat,
-        _ => return widget.last_ascensions.join(" "),
+        Some(seat) if board.stance.may_move() => seat,
+        _ => return board.last_ascensions.join(" "),
     };
     let (home, goal) = (game.home(seat), game.goal(seat));
-    let next = match (widget.held, &widget.planned_route()[..]) {
-        (Some(from), []) => return format!("Choose a square marked + for {from} to go to."),
+    let next = match (board.held, &board.planned_route()[..]) {
+        (Some(from), []) => return format!("Choose {} for {from} to go to.", how.destination),
         (Some(from), route) => return plan(game, from, at, route),
-        _ if game.is_choosing() => format!("Press Enter to choose which piece on {goal} ascends."),
-        _ if widget.legal == [Move::Pass] => "You have no move, so press p to pass.".to_owned(),
+        _ if game.is_choosing() => {
+            format!("{} to choose which piece on {goal} ascends.", how.ascend)
+        }
+        _ if board.must_pass() => format!("You have no move, so {}.", how.pass),
         _ if game.pieces(seat).any(|(square, _)| square == goal) && game.is_home_taken(seat) => {
             format!("Your piece on {goal} ascends once your home, {home}, is empty.")
         }
-        _ => format!(
-            "Take your {} pieces to {goal}. Pick one up with Enter or a click.",
-            draw::shape(seat)
-        ),
+        _ => format!("Take your {} pieces to {goal}. {}", shape(seat), how.pick_up),
     };
-    widget.last_ascensions.iter().cloned().chain([next]).collect::<Vec<_>>().join(" ")
+    board.last_ascensions.iter().cloned().chain([next]).collect::<Vec<_>>().join(" ")
 }
 
 fn plan(game: &Gnaqush, from: Square, to: Square, route: &[Square]) -> String {

@@ -2,13 +2,13 @@
 
 use std::mem::{self, Discriminant};
 
-use benben_api::call::Call;
+use benben_model::call::Call;
 
-use crate::action::Request;
+use crate::Request;
 
 /// The refreshes under way: one of each kind of call, and at most one more that waits for it.
 #[derive(Default)]
-pub(crate) struct Refreshes {
+pub struct Refreshes {
     running: Vec<Running>,
 }
 
@@ -20,8 +20,8 @@ struct Running {
 
 impl Refreshes {
     /// Takes a request, and gives it back if it is to start now.
-    pub(crate) fn offer(&mut self, request: Request) -> Option<Request> {
-        let kind = mem::discriminant(&*request.call);
+    pub fn offer(&mut self, request: Request) -> Option<Request> {
+        let kind = mem::discriminant(request.call());
         if let Some(running) = self.running.iter_mut().find(|running| running.kind == kind) {
             running.next = Some(request);
             return None;
@@ -31,7 +31,7 @@ impl Refreshes {
     }
 
     /// Notes that a call has been answered, and gives the request that starts in its place.
-    pub(crate) fn finish(&mut self, call: &Call) -> Option<Request> {
+    pub fn finish(&mut self, call: &Call) -> Option<Request> {
         let kind = mem::discriminant(call);
         let index = self.running.iter().position(|running| running.kind == kind)?;
         let next = self.running[index].next.take();
@@ -44,10 +44,10 @@ impl Refreshes {
 
 #[cfg(test)]
 mod tests {
-    use benben_api::call;
+    use benben_model::call;
 
     use super::*;
-    use crate::action::Action;
+    use crate::Action;
 
     fn show(id: usize) -> Request {
         Request::new(call::Show { id: Some(id.to_string()) }, |_| Action::Nothing)
@@ -58,9 +58,9 @@ mod tests {
         let mut refreshes = Refreshes::default();
         let started: Vec<_> = (0..1000).filter_map(|id| refreshes.offer(show(id))).collect();
         assert_eq!(started.len(), 1);
-        let last = refreshes.finish(&started[0].call).unwrap();
-        assert!(matches!(&*last.call, Call::Show(show) if show.id.as_deref() == Some("999")));
-        assert!(refreshes.finish(&last.call).is_none());
+        let last = refreshes.finish(started[0].call()).unwrap();
+        assert!(matches!(last.call(), Call::Show(show) if show.id.as_deref() == Some("999")));
+        assert!(refreshes.finish(last.call()).is_none());
         assert!(refreshes.offer(show(0)).is_some());
     }
 

@@ -1,15 +1,13 @@
 //! The questions of a new game.
 
-use benben_api::{Code, Failure, call};
 use benben_model::defaults::BOT_LEVELS;
+use benben_model::{Code, Failure, call};
 use benben_protocol::Clock;
 use benben_protocol::entry::Seating;
 use benben_rules::{About, Setup};
 
-use super::{Field, Questions, Sheet, options};
-use crate::action::Action;
-use crate::offers;
-use crate::state::DaemonState;
+use super::{Field, Sheet, options};
+use crate::{Action, State, offers};
 
 const BY_TICKET: &str = "someone with a ticket";
 const GUEST: &str = "at this keyboard";
@@ -27,45 +25,37 @@ const CLOCKS: [(&str, &str); 7] = [
     ("3d/move", ""),
 ];
 
-pub(crate) struct NewGame;
+/// Asks each question in turn, and gives what submitting would do.
+pub(super) fn ask(sheet: &mut Sheet, state: &State) -> Result<Action, Failure> {
+    let games = benben_rules::games().map(|about| (about.title, about.summary));
+    let title = sheet.ask(Field::new("Game", "What to play.", games));
+    let about = benben_rules::games().find(|about| about.title == title);
+    let about = about.ok_or(Failure::new(Code::USAGE, "choose a game"))?;
+    let counts = about.players.clone().map(|count| (count, ""));
+    let players =
+        sheet.ask(Field::new("Players", "How many play, counting you and any bots.", counts));
+    let players = players.parse().unwrap_or(*about.players.start());
 
-impl Questions for NewGame {
-    fn title(&self) -> String {
-        "New game".to_owned()
+    let mut new = call::New {
+        game: about.id.to_owned(),
+        players: Some(players.into()),
+        ..Default::default()
+    };
+    ask_seat(sheet, about, players, &mut new)?;
+    let numbers = if new.host_only { 1..=players } else { 2..=players };
+    let tickets = numbers.filter(|&number| ask_player(sheet, state, number, &mut new)).count();
+    let help = "A limit for each move, or a bank of time with an increment.";
+    let clock = sheet.ask(Field::new("Clock", help, CLOCKS).typed());
+    new.clock = (clock != NO_CLOCK).then_some(clock);
+    if tickets + new.challenge.len() > 0 {
+        ask_door(sheet, &mut new);
     }
+    new.options = options::ask(sheet, about, players);
 
-    fn ask(&self, sheet: &mut Sheet, state: &DaemonState) -> Result<Action, Failure> {
-        let games = benben_rules::games().map(|about| (about.title, about.summary));
-        let title = sheet.ask(Field::new("Game", "What to play.", games));
-        let about = benben_rules::games().find(|about| about.title == title);
-        let about = about.ok_or(Failure::new(Code::USAGE, "choose a game"))?;
-        let counts = about.players.clone().map(|count| (count, ""));
-        let players =
-            sheet.ask(Field::new("Players", "How many play, counting you and any bots.", counts));
-        let players = players.parse().unwrap_or(*about.players.start());
-
-        let mut new = call::New {
-            game: about.id.to_owned(),
-            players: Some(players.into()),
-            ..Default::default()
-        };
-        ask_seat(sheet, about, players, &mut new)?;
-        let numbers = if new.host_only { 1..=players } else { 2..=players };
-        let tickets = numbers.filter(|&number| ask_player(sheet, state, number, &mut new)).count();
-        let help =
-            "A limit for each move, or a bank of time with an increment. Press e to type your own.";
-        let clock = sheet.ask(Field::new("Clock", help, CLOCKS).typed());
-        new.clock = (clock != NO_CLOCK).then_some(clock);
-        if tickets + new.challenge.len() > 0 {
-            ask_door(sheet, &mut new);
-        }
-        new.options = options::ask(sheet, about, players);
-
-        Setup::new(about.id, players.into(), new.options.iter().cloned())?;
-        let clock = new.clock.as_deref().map(str::parse::<Clock>).transpose();
-        clock.map_err(|error| Failure::new(Code::USAGE, error))?;
-        Ok(offers::offer(new, Action::Replace))
-    }
+    Setup::new(about.id, players.into(), new.options.iter().cloned())?;
+    let clock = new.clock.as_deref().map(str::parse::<Clock>).transpose();
+    clock.map_err(|error| Failure::new(Code::USAGE, error))?;
+    Ok(offers::offer(new, Action::Replace))
 }
 
 fn ask_seat(
@@ -90,7 +80,7 @@ fn ask_seat(
 }
 
 /// Asks who takes a seat, and says whether it is left for a ticket.
-fn ask_player(sheet: &mut Sheet, state: &DaemonState, number: u8, new: &mut call::New) -> bool {
+fn ask_player(sheet: &mut Sheet, state: &State, number: u8, new: &mut call::New) -> bool {
     let friends = || {
         state
             .friends
@@ -106,9 +96,9 @@ fn ask_player(sheet: &mut Sheet, state: &DaemonState, number: u8, new: &mut call
     choices.extend(friends().map(|(name, _)| (name, "gets a challenge, and needs no ticket")));
     let answer = sheet.ask(Field::new(&format!("Player {number}"), "Who else plays.", choices));
     if answer == GUEST {
-        let field =
-            Field::new("  name", "Press e to type their name.", [(format!("Guest {number}"), "")]);
-        new.guests.push(sheet.ask(Field { id: format!("guest {number}"), ..field.typed() }));
+        let field = Field::new("name", "What to call them.", [(format!("Guest {number}"), "")]);
+        let id = format!("guest {number}");
+        new.guests.push(sheet.ask(Field { id, is_detail: true, ..field.typed() }));
     } else if let Some((_, friend)) = friends().find(|(name, _)| *name == answer) {
         new.challenge.push(friend.key.to_string());
     } else if let Some(level) = answer.strip_suffix(" bot") {
