@@ -1,0 +1,393 @@
+//! The page's state, and what each message does to it.
+
+use benben_client::screens::{Command, Route, Screen};
+use benben_client::{Action, Effect, Request, Session, Update, naming};
+use benben_model::page::ToPage;
+use benben_model::{Code, Event, Failure, GameView, Remedy, call};
+use benben_protocol::GameId;
+use gloo_events::{EventListener, EventListenerOptions};
+use gloo_timers::callback::Timeout;
+use gloo_utils::{document, window};
+use wasm_bindgen::JsCast;
+use web_sys::{DragEvent, KeyboardEvent};
+use yew::{Callback, Component, Context, Html};
+
+use crate::address::Address;
+use crate::boards::{self, Hand};
+use crate::files::{FileKind, Files};
+use crate::message::Message;
+use crate::modal::{self, Modal};
+use crate::node::{Errand, Node};
+use crate::preferences::Preferences;
+use crate::sound::{Sound, Speaker};
+use crate::ui::Ui;
+use crate::{browser, screens};
+
+pub(crate) struct App {
+    session: Session,
+    node: Node,
+    address: Address,
+    modal: Option<Modal>,
+    hand: Hand,
+    files: Files,
+    preferences: Preferences,
+    speaker: Speaker,
+    /// How the board stood when it was last drawn, unless the screen is new.
+    drawn: Option<Progress>,
+    tell: Callback<Message>,
+    wake: Option<Timeout>,
+    _listeners: Vec<EventListener>,
+}
+
+/// As much of a board as has a sound.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+struct Progress {
+    steps: usize,
+    is_waiting_on_me: bool,
+    is_over: bool,
+}
+
+impl Component for App {
+    type Message = Message;
+    type Properties = ();
+
+    fn create(context: &Context<Self>) -> Self {
+        let tell = context.link().callback(|message: Message| message);
+        let mut app = Self {
+            session: Session::new(browser::now(), worded),
+            node: Node::default(),
+            address: Address::Home,
+            modal: None,
+            hand: Hand::default(),
+            files: Files::default(),
+            preferences: Preferences::load(),
+            speaker: Speaker::default(),
+            drawn: None,
+            _listeners: listen(&tell),
+            tell,
+            wake: None,
+        };
+        app.handle(Message::Navigated);
+        app
+    }
+
+    fn update(&mut self, _: &Context<Self>, message: Message) -> bool {
+        self.session.set_time(browser::now());
+        self.handle(message);
+        let tell = self.tell.clone();
+        let delay = self.session.wake_in().and_then(|time| u32::try_from(time.0).ok());
+        self.wake = delay.map(|delay| Timeout::new(delay, move || tell.emit(Message::Redraw)));
+        true
+    }
+
+    fn view(&self, _: &Context<Self>) -> Html {
+        screens::page(self.ui(), self.modal.as_ref())
+    }
+
+    fn rendered(&mut self, _: &Context<Self>, _: bool) {
+        document().set_title(&screens::title(self.ui()));
+        let now = self.progress();
+        match self.drawn.replace(now) {
+            Some(before) if before == now => {}
+            Some(before) => self.mark_progress(before, now),
+            None => {
+                browser::begin_screen();
+                browser::reveal_current(".moves");
+            }
+        }
+        modal::raise();
+    }
+}
+
+impl App {
+    fn ui(&self) -> Ui<'_> {
+        Ui {
+            screen: self.session.screen(),
+            state: self.session.state(),
+            node: &self.node,
+            address: &self.address,
+            hand: &self.hand,
+            files: &self.files,
+            preferences: self.preferences,
+            tell: &self.tell,
+        }
+    }
+
+    fn handle(&mut self, message: Message) {
+        match message {
+            Message::Connected(send) => self.node.connect(send),
+            Message::Node(said) => self.hear(said),
+            Message::Navigated => self.arrive(browser::address()),
+            Message::Redraw => {}
+            Message::Act(action) => {
+                self.touch();
+                self.act(action);
+            }
+            Message::Board(input) => {
+                if input.is_deliberate() {
+                    self.touch();
+                }
+                let Some(screen) = self.session.screen() else { return };
+                let action = self.hand.take(input, screen, self.session.state());
+                self.act(action);
+            }
+            Message::Key(key) => self.press(&key),
+            Message::Show(modal) => self.modal = Some(*modal),
+            Message::Close(next) => {
+                self.modal = None;
+                self.handle(*next);
+            }
+            Message::Errand(errand) => self.ask(errand),
+            Message::Prefer(preference) => self.preferences.set(preference),
+            Message::Open(kind, file) => self.files.open(kind, file, self.tell.clone()),
+            Message::Record(text) => match self.files.verify(text) {
+                Ok(view) => {
+                    browser::set_address(&Address::Record, self.address == Address::Record);
+                    self.show(Address::Record, Route::Review(Box::new(view)));
+                }
+                Err(failure) => self.act(failure.about("that file does not verify").into()),
+            },
+        }
+    }
+
+    /// The player has done something.
+    fn touch(&mut self) {
+        self.session.clear_notice();
+        if self.preferences.has_sound {
+            self.speaker.wake();
+        }
+    }
+
+    fn act(&mut self, action: Action) {
+        self.session.act(action);
+        let effects = self.session.take_effects();
+        effects.into_iter().for_each(|effect| self.carry_out(effect));
+    }
+
+    fn carry_out(&mut self, effect: Effect) {
+        match effect {
+            Effect::Ask(request) => self.ask(Errand::Request(request)),
+            Effect::Dialog(dialog) => self.modal = Some(Modal::from(*dialog)),
+            Effect::Share(ticket) => self.modal = Some(Modal::Share(ticket)),
+            Effect::Bell => self.sound(Sound::Attention),
+            Effect::Shown { is_replacement } => {
+                let address = match (self.session.screen().map(Address::of), &self.address) {
+                    // The projector follows an offer to the game that takes its place.
+                    (Some(Address::Game(id)), Address::Projector(_)) => Address::Projector(id),
+                    (address, _) => address.unwrap_or(Address::Home),
+                };
+                browser::set_address(&address, is_replacement);
+                self.begin(address);
+            }
+            Effect::Quit => {}
+        }
+    }
+
+    /// Shows what the address bar now names.
+    fn arrive(&mut self, address: Address) {
+        let route = match &address {
+            Address::NewGame => Route::NewGame,
+            Address::Game(id) | Address::Projector(id) => Route::Game(*id),
+            Address::Courses => Route::Courses,
+            Address::Learn(game) => {
+                let about = benben_rules::games().find(|about| about.id == game);
+                about.map_or(Route::Courses, Route::Learn)
+            }
+            Address::Record => match self.files.record().map(|text| self.files.verify(text)) {
+                Some(Ok(view)) => Route::Review(Box::new(view)),
+                _ => return self.act(Action::Replace(Route::Home)),
+            },
+            // A knock ends with its screen.
+            Address::Knock(_) => return self.act(Action::Replace(Route::Home)),
+            _ => Route::Home,
+        };
+        self.show(address.clone(), route);
+        match address {
+            Address::Review(id) => self.act(fetch_game(id, Route::Review)),
+            Address::Resume(id) => self.act(fetch_game(id, Route::Resume)),
+            address => self.act(screens::needs(&address)),
+        }
+    }
+
+    /// Opens the screen for an address that is in the address bar already.
+    fn show(&mut self, address: Address, route: Route) {
+        self.session.act(Action::Replace(route));
+        self.begin(address);
+        let mut effects = self.session.take_effects();
+        if let Some(first) =
+            effects.iter().position(|effect| matches!(effect, Effect::Shown { .. }))
+        {
+            effects.remove(first);
+        }
+        effects.into_iter().for_each(|effect| self.carry_out(effect));
+    }
+
+    fn begin(&mut self, address: Address) {
+        (self.address, self.modal, self.drawn) = (address, None, None);
+        self.hand = Hand::default();
+    }
+
+    fn press(&mut self, key: &str) {
+        let Some(Screen::Review(review)) = self.session.screen() else { return };
+        if review.is_trying() || self.modal.is_some() {
+            return;
+        }
+        match key {
+            "ArrowLeft" => self.act(Command::Step(-1).into()),
+            "ArrowRight" => self.act(Command::Step(1).into()),
+            "Home" => self.act(Command::Select(0).into()),
+            "End" => self.act(Command::Select(usize::MAX).into()),
+            _ => {}
+        }
+    }
+
+    fn ask(&mut self, errand: Errand) {
+        if let Some((errand, failure)) = self.node.ask(errand) {
+            self.finish(errand, Err(failure));
+        }
+    }
+
+    fn hear(&mut self, said: ToPage) {
+        match said {
+            ToPage::Here(place) => self.node.arrived(place),
+            ToPage::Away(absence) => {
+                let (lost, failure) = self.node.left(absence);
+                self.act(Update::Lost.into());
+                lost.into_iter().for_each(|errand| self.finish(errand, Err(failure.clone())));
+            }
+            ToPage::Answer(number, json) => {
+                if let Some(errand) = self.node.answered(number) {
+                    self.finish(errand, Ok(json.get()));
+                }
+            }
+            ToPage::Failure(number, failure) => {
+                if let Some(errand) = self.node.answered(number) {
+                    self.finish(errand, Err(failure));
+                }
+            }
+            // Any screen may be the first, and each may need the player's name.
+            ToPage::Event(Event::Ready) => {
+                let needs = naming::fetch().then(screens::needs(&self.address));
+                self.act(needs.then(Update::Event(Event::Ready)));
+            }
+            ToPage::Event(event) => self.act(Update::Event(event).into()),
+        }
+    }
+
+    fn finish(&mut self, errand: Errand, answer: Result<&str, Failure>) {
+        let text = |json| serde_json::from_str::<String>(json).unwrap_or_default();
+        match (errand, answer) {
+            (Errand::Request(request), answer) => self.act(request.answered(answer)),
+            (Errand::SaveRecord(id), Ok(json)) => {
+                self.files.save(&format!("benben-{}.json", id.short()), text(json).as_bytes());
+            }
+            (Errand::SaveBackup, Ok(json)) => {
+                match data_encoding::BASE64.decode(text(json).as_bytes()) {
+                    Ok(backup) => self.files.save("benben-backup.tar", &backup),
+                    Err(error) => self.act(Action::refuse(error)),
+                }
+            }
+            // All that the page holds is of the home that has been replaced.
+            (Errand::Restore { .. }, Ok(_)) => {
+                browser::set_address(&Address::Home, true);
+                browser::reload();
+            }
+            (Errand::Restore { base64, replace: false }, Err(failure))
+                if failure.code == Code::NEEDS_CONFIRMATION =>
+            {
+                self.modal = Some(Modal::replace_home(Errand::Restore { base64, replace: true }));
+            }
+            (_, Err(failure)) => self.act(failure.into()),
+        }
+    }
+
+    fn progress(&self) -> Progress {
+        let screen = self.session.screen();
+        let Some(field) = screen.and_then(Screen::field) else { return Progress::default() };
+        let game = match screen {
+            Some(Screen::Game(game)) => self.session.state().game(game.id()),
+            _ => None,
+        };
+        Progress {
+            steps: field.played().len(),
+            is_waiting_on_me: game.is_some_and(|game| game.waiting_on_me),
+            is_over: game.is_some_and(|game| game.position.status.is_over()),
+        }
+    }
+
+    fn mark_progress(&self, before: Progress, now: Progress) {
+        browser::reveal_current(".moves");
+        if now.steps == before.steps + 1 {
+            boards::animate();
+        }
+        if now.is_over && !before.is_over {
+            self.sound(Sound::End);
+        } else if now.is_waiting_on_me && !before.is_waiting_on_me {
+            self.sound(Sound::Attention);
+        } else if now.steps > before.steps {
+            self.sound(Sound::Move);
+        }
+    }
+
+    fn sound(&self, sound: Sound) {
+        if self.preferences.has_sound {
+            self.speaker.play(sound);
+        }
+    }
+}
+
+/// Opens a screen that needs the whole game.
+fn fetch_game(id: GameId, route: fn(Box<GameView>) -> Route) -> Action {
+    let show = call::Show { id: Some(id.to_string()) };
+    Request::new(show, move |view| Action::Replace(route(Box::new(view)))).into()
+}
+
+/// What happens to the window as a whole.
+fn listen(tell: &Callback<Message>) -> Vec<EventListener> {
+    let on = |kind: &'static str, read: fn(&web_sys::Event) -> Option<Message>| {
+        let (tell, options) = (tell.clone(), EventListenerOptions::enable_prevent_default());
+        EventListener::new_with_options(&window(), kind, options, move |event| {
+            if let Some(message) = read(event) {
+                tell.emit(message);
+            }
+        })
+    };
+    vec![
+        on("hashchange", |_| Some(Message::Navigated)),
+        on("resize", |_| Some(Message::Redraw)),
+        on("keydown", |event| {
+            let key = event.dyn_ref::<KeyboardEvent>()?;
+            let is_taken = event.default_prevented() || key.alt_key() || key.meta_key();
+            (!is_taken).then(|| Message::Key(key.key()))
+        }),
+        on("dragover", |event| {
+            event.prevent_default();
+            None
+        }),
+        on("drop", |event| {
+            let file = event.dyn_ref::<DragEvent>()?.data_transfer()?.files()?.get(0)?;
+            event.prevent_default();
+            Some(Message::Open(FileKind::Record, file))
+        }),
+    ]
+}
+
+/// The way out of a failure, in the page's terms. The node's own words name commands and flags.
+fn worded(failure: &Failure) -> &str {
+    match failure.remedy {
+        Some(Remedy::Confirm) => "That cannot be undone. Do it again, and confirm it.",
+        Some(Remedy::Trust) => {
+            "This key may have moved elsewhere. Wait for another player to connect, or choose \
+             “Trust this copy”."
+        }
+        Some(Remedy::Resign) => "The game has started. You can resign it, or put it away on Home.",
+        Some(Remedy::Watch) => "There is no seat left in that game, but you can watch it.",
+        Some(Remedy::Knock) => "That game is private. Knock at it in the lobby, on Home.",
+        Some(Remedy::Unarchive) => "That game is put away. Bring it back on Home.",
+        Some(Remedy::Unblock) => "You have blocked that player. Unblock them under Friends.",
+        Some(Remedy::Mailbox) => {
+            "That game can be reached only by relays. Turn them on in Settings."
+        }
+        _ => &failure.message,
+    }
+}

@@ -1,0 +1,7 @@
+//! What several screens show.
+
+pub(crate) mod chat;
+pub(crate) mod moves;
+pub(crate) mod roster;
+pub(crate) mod share;
+pub(crate) mod table;

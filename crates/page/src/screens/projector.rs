@@ -1,0 +1,54 @@
+//! Views for a whole room to see.
+
+use benben_client::Action;
+use benben_client::screens::game::GameContext;
+use benben_model::{call, game_title, page};
+use benben_protocol::Status;
+use yew::prelude::*;
+
+use crate::address::Address;
+use crate::boards;
+use crate::parts::{roster, share};
+use crate::ui::{Ui, Weight, group, heading, link, paragraph};
+
+/// A board, with the code that lets someone play or watch beside it.
+pub(super) fn game(ui: Ui, game: GameContext) -> Html {
+    let GameContext { state, view, field } = game;
+    let is_open = view.position.status == Status::Open;
+    let ticket = state
+        .tickets
+        .get(&view.id)
+        .map(|both| if is_open { &both.ticket } else { &both.watch_ticket });
+    let way_in = match (ui.guest_url(), ticket) {
+        (Some(url), Some(ticket)) => {
+            let caption = if is_open { "Scan to take a seat" } else { "Scan to watch" };
+            Html::from_iter([share::code(&page::link(url, ticket)), paragraph("caption", caption)])
+        }
+        (None, _) => share::open_to_phones(ui),
+        (_, None) => Html::default(),
+    };
+    let side = [
+        paragraph("caption", game_title(view.game.as_str())),
+        super::game::headline(game),
+        roster::view(view, field, Some(state)),
+        group("way-in", [way_in]),
+        link(Weight::Quiet, "Leave the projector", &Address::Game(view.id)),
+    ];
+    group("projector", [group("board", [boards::picture(field, None)]), group("stacked", side)])
+}
+
+/// The code of the page itself, where guests find the lobby.
+pub(super) fn invitation(ui: Ui) -> Html {
+    let body = match ui.guest_url() {
+        Some(url) => {
+            let caption =
+                "Scan it with a phone's camera. Games that are offered here appear in its lobby.";
+            let stop = Action::send(call::Web { guests: Some(false), ..Default::default() });
+            let stop = (!ui.is_guest())
+                .then(|| ui.button(Weight::Quiet, "Stop serving phones", stop.into()));
+            Html::from_iter([share::link(url, caption), stop.unwrap_or_default()])
+        }
+        None => share::open_to_phones(ui),
+    };
+    group("column narrow centred", [heading("Invite phones"), group("card share large", [body])])
+}
