@@ -58,7 +58,7 @@ impl Component for App {
             node: Node::default(),
             address: Address::Home,
             modal: None,
-            hand: Hand::default(),
+            hand: Hand::new(None),
             files: Files::default(),
             preferences: Preferences::load(),
             speaker: Speaker::default(),
@@ -224,7 +224,7 @@ impl App {
 
     fn begin(&mut self, address: Address) {
         (self.address, self.modal, self.drawn) = (address, None, None);
-        self.hand = Hand::default();
+        self.hand = Hand::new(self.session.screen());
     }
 
     fn press(&mut self, key: &str) {

@@ -139,7 +139,19 @@ pub(crate) fn link(weight: Weight, label: &str, to: &Address) -> Html {
 }
 
 pub(crate) fn paragraph(class: &'static str, text: &str) -> Html {
-    html! { <p {class}>{text}</p> }
+    html! { <p {class}>{prose(text)}</p> }
+}
+
+/// Our own words, in which a command stands between backticks.
+pub(crate) fn prose(text: &str) -> Html {
+    let part = |(index, part): (usize, &str)| {
+        if index % 2 == 1 {
+            html! { <code>{part}</code> }
+        } else {
+            part.into()
+        }
+    };
+    text.split('`').enumerate().map(part).collect()
 }
 
 pub(crate) fn paragraphs(class: &'static str, texts: impl IntoIterator<Item = String>) -> Html {

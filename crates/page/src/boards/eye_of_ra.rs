@@ -51,7 +51,7 @@ pub(super) fn picture(board: &Board, hand: Option<&Hand>) -> Html {
             {labels(window, (left, top), cursor)}
             <svg viewBox={format!("{left} {top} {side} {side}")} {x} {y} width={size.clone()} height={size}>
                 <Ground {idle} {reach} />
-                {stamped("legal", &circle(11), centres(marks.legal))}
+                if hand.is_some() { {stamped("legal", &circle(11), centres(marks.legal))} }
                 {stamped("taken", &circle(40), centres(marks.captured))}
                 <g>{for [Colour::Black, Colour::White].map(|colour| stones(board, colour))}</g>
                 {signs(board, &marks)}
@@ -220,7 +220,11 @@ fn zoom_buttons(ui: Ui, board: &Board) -> Html {
         let face = board.own_face().or(board.game().variant().faces.first().copied());
         return group(
             "zoom",
-            [ui.icon_button(Icon::ZoomIn, "Zoom in", Some(zoom(face.map(Window::of))))],
+            [ui.icon_button(
+                Icon::ZoomIn,
+                "Zoom in",
+                Some(zoom(face.map_or(Window::WHOLE, Window::of))),
+            )],
         );
     }
     let pans = [
@@ -230,9 +234,9 @@ fn zoom_buttons(ui: Ui, board: &Board) -> Html {
         (Icon::Right, "Look east", (1, 0)),
     ];
     let pan = |(icon, label, (east, north))| {
-        ui.icon_button(icon, label, window.panned(east, north).map(|next| zoom(Some(next))))
+        ui.icon_button(icon, label, window.panned(east, north).map(zoom))
     };
-    let whole = ui.icon_button(Icon::ZoomOut, "Show the whole board", Some(zoom(None)));
+    let whole = ui.icon_button(Icon::ZoomOut, "Show the whole board", Some(zoom(Window::WHOLE)));
     group("zoom", [whole].into_iter().chain(pans.map(pan)))
 }
 

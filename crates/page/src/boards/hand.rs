@@ -26,8 +26,7 @@ pub(crate) enum Input {
     /// Places the stone that is aimed.
     Confirm,
     TogglePointing,
-    /// Shows a part of the board, or all of it.
-    Zoom(Option<Window>),
+    Zoom(Window),
 }
 
 impl Input {
@@ -56,15 +55,14 @@ pub(crate) struct Hand {
     zoom: Zoom,
 }
 
-impl Default for Hand {
-    fn default() -> Self {
+impl Hand {
+    pub(crate) fn new(screen: Option<&Screen>) -> Self {
         let device =
             if browser::matches("(pointer: coarse)") { Device::Finger } else { Device::Mouse };
-        Self { device, is_aiming: false, is_pointing: false, grabbed: None, zoom: Zoom::default() }
+        let zoom = Zoom::new(!matches!(screen, Some(Screen::Review(_))));
+        Self { device, is_aiming: false, is_pointing: false, grabbed: None, zoom }
     }
-}
 
-impl Hand {
     pub(crate) fn is_pointing(&self) -> bool {
         self.is_pointing
     }
@@ -122,7 +120,8 @@ impl Hand {
             }
             Input::Key(gesture) => {
                 let was_aiming = std::mem::replace(&mut self.is_aiming, true);
-                (self.device, self.zoom) = (Device::Keys, Zoom::Whole);
+                self.device = Device::Keys;
+                self.zoom.choose(Window::WHOLE, board);
                 // Nothing is played at a cursor that could not be seen.
                 if was_aiming || gesture != Gesture::Pick {
                     return gesture.into();
@@ -133,7 +132,7 @@ impl Hand {
                 return Gesture::Pick.into();
             }
             Input::TogglePointing => self.is_pointing = !self.is_pointing,
-            Input::Zoom(window) => self.zoom = Zoom::chosen(window, board),
+            Input::Zoom(window) => self.zoom.choose(window, board),
         }
         Action::Nothing
     }

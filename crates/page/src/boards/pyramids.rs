@@ -11,14 +11,14 @@ use super::{circle, path, stamped, text};
 const GROUND: i32 = 42;
 /// The height of a piece under another, and the most that all of those may take together.
 const BAND: i32 = 22;
-const BANDS: i32 = 54;
+const BANDS: i32 = 56;
 
 pub(super) fn owner(seat: Seat) -> &'static str {
     ["seat-0", "seat-1", "seat-2", "seat-3"][seat.index() % 4]
 }
 
 fn half_width(piece: Piece) -> i32 {
-    14 + 10 * i32::from(piece.pips)
+    17 + 9 * i32::from(piece.pips)
 }
 
 /// A seat's shape, as a figure about 15 across.
@@ -41,13 +41,13 @@ fn pyramid(piece: Piece, base: i32, height: i32, is_covered: bool) -> Html {
         <g class={owner(piece.seat)}>
             {path("pyramid", format!("M-{wide} {base}L-{narrow} {top}H{narrow}L{wide} {base}z"))}
             {path("facet", format!("M{} {base}L{} {top}H{narrow}L{wide} {base}z", wide / 2, narrow / 2))}
-            if height >= 15 { {stamped("pip", &shape(piece.seat), places)} }
+            if height >= 13 { {stamped("pip", &shape(piece.seat), places)} }
         </g>
     }
 }
 
 fn alone(piece: Piece, base: i32) -> Html {
-    let height = 34 + 15 * i32::from(piece.pips);
+    let height = 42 + 12 * i32::from(piece.pips);
     pyramid(piece, base, height.min(base + 48), false)
 }
 
@@ -64,12 +64,12 @@ pub(super) fn stack(stack: Stack) -> Html {
         }
     };
     let locks = (1..=stack.height()).filter(|&level| stack.is_locked(level));
-    let locks = locks.map(|level| (-37, base(level) - band / 2));
+    let locks = locks.map(|level| (-39, base(level) - band / 2));
     html! {
         <>
             {for (1..).zip(stack.iter()).map(piece)}
-            {stamped("tag", &circle(11), locks.clone())}
-            {stamped("lock", "m-5-5l10 10m0-10l-10 10", locks)}
+            {stamped("tag", &circle((band / 2 + 1).min(11)), locks.clone())}
+            {stamped("lock", "m-4-4l8 8m0-8l-8 8", locks)}
             if count > 2 {
                 {stamped("tag", &circle(13), [(35, -35)].into_iter())}
                 {text("height", (35, -35), count.to_string())}
@@ -81,7 +81,7 @@ pub(super) fn stack(stack: Stack) -> Html {
 /// A seat's smallest piece, filling its picture.
 pub(super) fn badge(seat: Seat) -> Html {
     let piece = piece(Piece { seat, pips: 1 });
-    html! { <svg class="badge" viewBox="-28 -11 56 56" aria-hidden="true">{piece}</svg> }
+    html! { <svg class="badge" viewBox="-30 -15 60 60" aria-hidden="true">{piece}</svg> }
 }
 
 /// One piece, at its size beside the others.

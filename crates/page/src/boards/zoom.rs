@@ -39,21 +39,24 @@ impl Window {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-pub(super) enum Zoom {
-    /// The player's own face.
-    #[default]
-    Own,
-    Whole,
-    /// A part that they chose while that was their face. White's face changes with each stone.
-    Part(Window, Option<Face>),
+/// The part that the player has chosen, and for how long.
+#[derive(Clone, Copy)]
+pub(super) struct Zoom {
+    /// Whether the view goes to the player's face whenever that changes, as White's does with each
+    /// stone. In a review it would change with every step.
+    follows_face: bool,
+    /// Their choice, and their face when they made it.
+    chosen: Option<(Window, Option<Face>)>,
 }
 
 impl Zoom {
-    pub(super) fn chosen(window: Option<Window>, board: &Board) -> Self {
-        match (window, board) {
-            (Some(window), Board::EyeOfRa(board)) => Self::Part(window, board.own_face()),
-            _ => Self::Whole,
+    pub(super) fn new(follows_face: bool) -> Self {
+        Self { follows_face, chosen: None }
+    }
+
+    pub(super) fn choose(&mut self, window: Window, board: &Board) {
+        if let Board::EyeOfRa(board) = board {
+            self.chosen = Some((window, board.own_face()));
         }
     }
 
@@ -63,11 +66,15 @@ impl Zoom {
     }
 
     pub(super) fn window(self, board: &eye_of_ra::Board) -> Window {
-        match self {
+        match self.chosen {
             _ if !Self::is_needed() => Window::WHOLE,
-            Self::Whole => Window::WHOLE,
-            Self::Part(window, face) if face == board.own_face() => window,
-            Self::Own | Self::Part(..) => board.own_face().map_or(Window::WHOLE, Window::of),
+            Some((window, face))
+                if window == Window::WHOLE || !self.follows_face || face == board.own_face() =>
+            {
+                window
+            }
+            _ if self.follows_face => board.own_face().map_or(Window::WHOLE, Window::of),
+            _ => Window::WHOLE,
         }
     }
 }

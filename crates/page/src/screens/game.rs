@@ -41,18 +41,26 @@ pub(super) fn view(ui: Ui, game: GameContext) -> Html {
         .collect();
     let mut buttons = Vec::new();
     if game.is_in_play() {
-        seldom.push((Weight::Plain, "Save the record".to_owned(), save));
+        seldom.push((Weight::Plain, "Save the record".to_owned(), save.clone()));
         buttons.push(ui.controls(Weight::Plain, &controls, &[Verb::Hint]));
         buttons.push(ui.toggle("Point", ui.hand.is_pointing(), Input::TogglePointing.into()));
     } else {
         buttons.push(ui.controls(Weight::Main, &controls, &[Verb::Rematch]));
         buttons.push(ui.controls(Weight::Plain, &controls, &[Verb::Review]));
-        buttons.push(ui.button(Weight::Plain, "Save the record", save));
     }
     buttons.push(table::more(ui, field, offers::settings(view), seldom));
 
-    let notes = status::notes(game).into_iter().map(|(note, kind)| paragraph(tone(kind), &note));
-    let verdict = view.grade.map(|_| card("The result", [paragraphs("soft", view.basis())]));
+    // What is urgent is not said twice.
+    let asked = match status::urgent(game) {
+        Some(Urgent::Asks(words, _)) => words,
+        _ => String::new(),
+    };
+    let notes = status::notes(game).into_iter().filter(|(note, _)| *note != asked);
+    let notes = notes.map(|(note, kind)| paragraph(tone(kind), &note));
+    let verdict = view.grade.map(|_| {
+        let save = group("buttons", [ui.button(Weight::Plain, "Save the record", save)]);
+        card("The result", [paragraphs("soft", view.basis()), save])
+    });
     let side = Html::from_iter([
         html! { <div class="urgent" role="alert">{for urgent(ui, game, &controls)}</div> },
         group("notes", [boards::aside(field), notes.collect()]),
@@ -68,7 +76,7 @@ pub(super) fn view(ui: Ui, game: GameContext) -> Html {
     Table { field, top, prompt, buttons: Html::from_iter(buttons), side }.view(ui)
 }
 
-pub(super) fn headline(game: GameContext) -> Html {
+fn headline(game: GameContext) -> Html {
     let class = if !game.is_in_play() {
         "headline over"
     } else if game.field.stance().may_move() {

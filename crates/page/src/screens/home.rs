@@ -118,7 +118,7 @@ fn game(ui: Ui, brief: &GameBrief) -> Html {
             <a class="summary" href={Address::Game(brief.id).to_string()}>
                 {boards::emblem(brief.game.as_str())}
                 <strong><bdi>{brief.label.as_ref().map_or(title.to_owned(), ToString::to_string)}</bdi>{" · "}<bdi>{brief.names()}</bdi></strong>
-                <span {class}>{format!("{} · {}", home::standing(brief), age(ui.state.now.wall - brief.updated_ms))}</span>
+                <span><span {class}>{home::standing(brief)}</span><span class="soft age">{age(ui.state.now.wall - brief.updated_ms)}</span></span>
             </a>
             if !choices.is_empty() { {ui.button(Weight::Quiet, "More…", Modal::menu(title, choices).into())} }
         </li>

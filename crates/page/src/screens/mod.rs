@@ -22,7 +22,7 @@ use crate::address::Address;
 use crate::message::Message;
 use crate::modal::Modal;
 use crate::preferences::Preference;
-use crate::ui::{Icon, Ui, Weight, group, heading, icon, link};
+use crate::ui::{Icon, Ui, Weight, group, heading, icon, link, prose};
 use crate::{boards, node};
 
 /// A screen's picture, and whether it has a place of its own for the notice.
@@ -45,7 +45,7 @@ pub(crate) fn page(ui: Ui, modal: Option<&Modal>) -> Html {
             {boards::paints()}
             if !is_projected { {header(ui)} }
             <main tabindex="-1" key={ui.address.to_string()}>
-                <div class={absence} role="alert">{ui.node.absence().map(node::explain)}</div>
+                <div class={absence} role="alert">{for ui.node.absence().map(|absence| prose(&node::explain(absence)))}</div>
                 {screen}
                 <div class="notices" role="status">{notice}</div>
             </main>
@@ -125,7 +125,7 @@ fn header(ui: Ui) -> Html {
         <header>
             <a class="brand" href="#/"><img src="icon.svg" alt="" width="30" height="30" />{"Benben"}</a>
             <nav aria-label="Main">
-                {for waiting.map(|brief| link(Weight::Main, "Your move", &Address::Game(brief.id)))}
+                {for waiting.map(|brief| link(Weight::Main, "Next game", &Address::Game(brief.id)))}
                 <span class="wide">
                     {link(Weight::Quiet, "New game", &Address::NewGame)}
                     {link(Weight::Quiet, "Learn", &Address::Courses)}
@@ -144,7 +144,7 @@ fn notice(ui: Ui) -> Html {
     let Some(notice) = &ui.state.notice else { return Html::default() };
     html! {
         <div class={if notice.is_warning { "notice bad" } else { "notice" }}>
-            <span>{notice.text.clone()}</span>
+            <span>{prose(&notice.text)}</span>
             {ui.icon_button(Icon::Close, "Dismiss", Some(Action::Nothing.into()))}
         </div>
     }

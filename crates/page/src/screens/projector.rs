@@ -27,9 +27,16 @@ pub(super) fn game(ui: Ui, game: GameContext) -> Html {
         (None, _) => share::open_to_phones(ui),
         (_, None) => Html::default(),
     };
+    // The room is not the one whose move it is.
+    let headline = match view.position.to_move {
+        Some(seat) if view.position.status == Status::Playing => {
+            format!("{} to move.", view.name(seat))
+        }
+        _ => view.headline(),
+    };
     let side = [
         paragraph("caption", game_title(view.game.as_str())),
-        super::game::headline(game),
+        html! { <h1 class="headline">{headline}</h1> },
         roster::view(view, field, Some(state)),
         group("way-in", [way_in]),
         link(Weight::Quiet, "Leave the projector", &Address::Game(view.id)),

@@ -36,7 +36,7 @@ pub(super) fn view(ui: Ui, game: GameContext) -> Html {
     seats.extend([
         paragraphs("soft", offers::settings(view)),
         paragraphs("accent", view.awaited_note()),
-        paragraphs("warning", room::warnings(game)),
+        paragraphs("caution", room::warnings(game)),
         group("buttons", buttons),
     ]);
     let door = if knows_seats { door(ui, game) } else { Html::default() };
