@@ -11,7 +11,8 @@ use libp2p::{Multiaddr, PeerId, StreamProtocol};
 use crate::{address, requests};
 
 pub(crate) const ANSWER: &[u8] = b"ok";
-const NOTES_AT_ONCE: usize = 64;
+/// Room for a roster for each of a full house of guests, which all come back after a restart.
+const NOTES_AT_ONCE: usize = 96;
 
 pub(crate) fn behaviour() -> requests::Behaviour {
     let protocol = (StreamProtocol::new("/benben/guests/1"), ProtocolSupport::Full);

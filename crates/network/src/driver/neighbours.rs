@@ -45,7 +45,9 @@ impl Driver {
             Received { peer, message: Message::Request { request, channel, .. }, .. } => {
                 let _ =
                     self.swarm.behaviour_mut().introductions.send_response(channel, ANSWER.into());
-                if self.charge(peer, NOTE_COST + request.len()) != Pace::Fair {
+                // A server sends a roster whenever anybody comes or goes, and cannot help that.
+                let is_server = self.server() == Some(peer);
+                if !is_server && self.charge(peer, NOTE_COST + request.len()) != Pace::Fair {
                     return;
                 }
                 match Note::read(&request) {

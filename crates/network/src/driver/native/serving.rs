@@ -19,6 +19,8 @@ use crate::throttle::{Rate, Throttle};
 
 /// How often daemons are dialled on the word of any guest, and guests on that of any server.
 const DIALS: Rate = Rate { burst: 128.0, per_second: 8.0 };
+/// How often daemons are asked to call. Guests must not make their server seem to flood.
+const NOTES: Rate = Rate { burst: 256.0, per_second: 32.0 };
 /// The most daemons that are kept connected for guests' sake.
 const MAX_SOUGHT: usize = 128;
 
@@ -29,6 +31,7 @@ pub(super) struct Guests {
     serial: u64,
     sought: BTreeSet<PeerId>,
     seeks: Throttle,
+    notes: Throttle,
     calls: Throttle,
 }
 
@@ -40,6 +43,7 @@ impl Guests {
             serial: 0,
             sought: BTreeSet::new(),
             seeks: Throttle::new(DIALS, Instant::now()),
+            notes: Throttle::new(NOTES, Instant::now()),
             calls: Throttle::new(DIALS, Instant::now()),
         }
     }
@@ -122,7 +126,10 @@ impl Driver {
             return;
         }
         if self.connections.best(daemon).is_some() {
-            return self.send_note(daemon, &Note::Call(guest));
+            if guests.notes.take_one(Instant::now()) {
+                self.send_note(daemon, &Note::Call(guest));
+            }
+            return;
         }
         if guests.sought.len() >= MAX_SOUGHT {
             guests.sought.retain(|&sought| self.connections.best(sought).is_some());
