@@ -47,7 +47,8 @@ impl Player {
 
     /// Writes the config file: the name, loopback and no discovery, and then `settings`.
     pub fn configure(&self, settings: &str) {
-        let listen = if settings.contains("listen =") { "" } else { LOOPBACK };
+        let has_listen = settings.lines().any(|line| line.starts_with("listen ="));
+        let listen = if has_listen { "" } else { LOOPBACK };
         let quiet = if settings.contains("[notify]") { "" } else { "notify.desktop = false" };
         let name = Value::from(self.name.as_str());
         let text = format!("name = {name}\ndiscovery = false\n{listen}\n{quiet}\n{settings}\n");

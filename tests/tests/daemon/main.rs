@@ -18,6 +18,7 @@ mod notifications;
 mod process;
 mod seating;
 mod socket;
+mod web;
 mod whole_games;
 
 use benben_api::GameView;
