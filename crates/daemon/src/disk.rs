@@ -1,6 +1,7 @@
 //! The store, as the node's archive.
 
 use benben_api::{Code, Failure, Remedy};
+use benben_driver::stored;
 use benben_node::{Archive, Change, Item, Keyspace};
 use benben_protocol::GameId;
 use benben_protocol::entry::Verified;
@@ -51,18 +52,5 @@ impl Archive for Disk {
 
     fn is_key_shared(&self) -> bool {
         self.0.is_key_shared()
-    }
-}
-
-fn stored(keyspace: Keyspace) -> benben_store::Keyspace {
-    use benben_store::Keyspace as Stored;
-    match keyspace {
-        Keyspace::Live => Stored::Live,
-        Keyspace::Past => Stored::Past,
-        Keyspace::Topics => Stored::Topics,
-        Keyspace::Friends => Stored::Friends,
-        Keyspace::Addresses => Stored::Addresses,
-        Keyspace::Challenges => Stored::Challenges,
-        Keyspace::Settings => Stored::Settings,
     }
 }

@@ -4,6 +4,7 @@ use std::sync::mpsc::Receiver;
 
 use benben_api::view::DaemonStatus;
 use benben_api::{Code, Failure};
+use benben_driver::Swarm;
 use benben_network::Network;
 use benben_node::work::{self, Work};
 use benben_node::{Change, Input, Node, Output, Severity, WriteId};
@@ -16,7 +17,6 @@ use crate::disk::Disk;
 use crate::inbox::{Inbox, Message};
 use crate::metrics::Metrics;
 use crate::notify::Notifier;
-use crate::swarm::Swarm;
 use crate::upkeep::Upkeep;
 use crate::workers;
 

@@ -17,7 +17,6 @@ mod metrics;
 mod notify;
 mod pending;
 mod process;
-mod swarm;
 mod upkeep;
 mod web;
 mod workers;

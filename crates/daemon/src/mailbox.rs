@@ -1,10 +1,9 @@
-//! The config's `[mailbox]`, and the built-in relays.
+//! The config's `[mailbox]`.
 
+use benben_driver::mailbox_config;
 use benben_node::MailboxConfig;
 use benben_protocol::mailbox::RelayUrl;
 use serde::Deserialize;
-
-const BUILT_IN: &str = include_str!("../../../config/relays.txt");
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -21,23 +20,8 @@ impl MailboxSettings {
 
     /// Without `discovery`, no built-in relay is called unless the config names it too.
     pub(crate) fn for_node(&self, discovery: bool) -> MailboxConfig {
-        let (usable, avoided) =
-            if discovery { (built_in(), Vec::new()) } else { (Vec::new(), built_in()) };
-        MailboxConfig {
-            enabled: self.enabled,
-            relays: self.relays.clone().unwrap_or(usable),
-            are_relays_named: self.relays.is_some(),
-            avoided,
-        }
+        MailboxConfig { enabled: self.enabled, ..mailbox_config(self.relays.clone(), discovery) }
     }
-}
-
-fn listed() -> impl Iterator<Item = &'static str> {
-    BUILT_IN.lines().filter(|line| !line.starts_with('#'))
-}
-
-fn built_in() -> Vec<RelayUrl> {
-    listed().filter_map(|line| line.parse().ok()).collect()
 }
 
 #[cfg(test)]
@@ -49,16 +33,10 @@ mod tests {
     }
 
     #[test]
-    fn every_built_in_relay_could_go_into_a_ticket() {
-        assert_eq!(built_in().len(), listed().count());
-        assert!(built_in().iter().all(RelayUrl::looks_public));
-    }
-
-    #[test]
     fn the_built_in_list_needs_discovery() {
         let (with, without) = (config("", true), config("", false));
-        assert_eq!((with.enabled, with.relays, with.are_relays_named), (None, built_in(), false));
-        assert_eq!((without.relays, without.avoided), (Vec::new(), built_in()));
+        assert!(!with.relays.is_empty() && without.relays.is_empty());
+        assert_eq!(without.avoided, with.relays);
     }
 
     #[test]

@@ -4,7 +4,6 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::{Duration, Instant};
 
 use benben_api::{Code, Failure};
-use benben_bots::{Search, decide};
 use benben_node::JobId;
 use benben_node::work::{Done, Thought};
 
@@ -34,9 +33,9 @@ pub(crate) fn spawn_job(inbox: &Inbox, job: JobId, work: impl FnOnce() -> Done +
     spawn(inbox, work, move |result| Message::JobDone(job, result.unwrap_or_else(Done::Failed)));
 }
 
-pub(crate) fn think(Thought { position, level, budget, seed }: Thought) -> Done {
-    let deadline = Instant::now() + Duration::from(budget);
-    Done::Decided(decide(&position, &Search { level, seed, stop: &|| Instant::now() >= deadline }))
+pub(crate) fn think(thought: Thought) -> Done {
+    let deadline = Instant::now() + Duration::from(thought.budget);
+    Done::Decided(thought.decide(&|| Instant::now() >= deadline))
 }
 
 #[cfg(test)]

@@ -13,8 +13,6 @@ use crate::outbox::Outbox;
 use crate::work::{Done, Thought, Work};
 use crate::{JobId, Output};
 
-/// Leaves room to store and send the move within two seconds.
-pub(crate) const LONGEST_THOUGHT: Millis = Millis(1500);
 /// Under a clock, a bot spends this fraction of the time that it has left.
 const CLOCK_DIVISOR: u64 = 10;
 const MAX_THINKING: usize = 2;
@@ -71,12 +69,8 @@ impl Jobs {
         self.bots.insert(game.id(), head);
         let (clocks, running) = game.table().clocks(now);
         let left = running.and_then(|seat| clocks.get(seat.index()));
-        let thought = Thought {
-            position: game.ledger().position().clone(),
-            level: level.as_str().parse().unwrap_or(Level::Normal),
-            budget: LONGEST_THOUGHT,
-            seed: seed(),
-        };
+        let level = level.as_str().parse().unwrap_or(Level::Normal);
+        let thought = Thought::new(game.ledger(), game.ledger().position().clone(), level, seed());
         let urgency = left.map_or(Urgency::Leisure, |&left| Urgency::Flag(now.steady + left));
         self.push(urgency, Owner::Bot(game.id(), head), Work::Think(thought));
     }
@@ -171,8 +165,8 @@ mod tests {
     use crate::fixtures::{commit, offered_game};
 
     fn think() -> Work {
-        let position = offered_game().ledger().position().clone();
-        Work::Think(Thought { position, level: Level::Easy, budget: LONGEST_THOUGHT, seed: 0 })
+        let game = offered_game();
+        Work::Think(Thought::new(game.ledger(), game.ledger().position().clone(), Level::Easy, 0))
     }
 
     fn started(jobs: &mut Jobs) -> Vec<(u64, Work)> {

@@ -1,12 +1,15 @@
 //! Long work, which a driver does away from the node so that no move waits for it.
 
-use benben_bots::{Decision, Level};
+use benben_bots::{Decision, Level, Search};
 use benben_model::view::Finding;
 use benben_model::{Code, Failure};
-use benben_protocol::entry::{Signed, Verified};
+use benben_protocol::entry::{Signed, Step, Verified};
 use benben_protocol::record::{self, Signatures};
 use benben_protocol::{GameId, Ledger, Millis};
-use benben_rules::Position;
+use benben_rules::{Position, Setup};
+
+/// Leaves room to store and send the move within two seconds.
+pub(crate) const LONGEST_THOUGHT: Millis = Millis(1500);
 
 /// What is to be done.
 #[derive(Debug)]
@@ -24,12 +27,29 @@ pub enum Work {
 pub struct Thought {
     /// Where.
     pub position: Position,
+    /// How the game began. A driver that cannot hand over a position has it played again.
+    pub setup: Setup,
+    /// What has been played since, up to that position and perhaps past it.
+    pub steps: Vec<Step>,
     /// How well.
     pub level: Level,
     /// The most time to take.
     pub budget: Millis,
     /// What decides between equal moves.
     pub seed: u64,
+}
+
+impl Thought {
+    /// Chooses, and makes do with the best move so far once `is_late`.
+    pub fn decide(&self, is_late: &(dyn Fn() -> bool + Sync)) -> Option<Decision> {
+        let search = Search { level: self.level, seed: self.seed, stop: is_late };
+        benben_bots::decide(&self.position, &search)
+    }
+
+    pub(crate) fn new(ledger: &Ledger, position: Position, level: Level, seed: u64) -> Self {
+        let (setup, steps) = (ledger.setup().clone(), ledger.steps());
+        Self { position, setup, steps, level, budget: LONGEST_THOUGHT, seed }
+    }
 }
 
 /// What came of some [`Work`].

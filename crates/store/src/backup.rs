@@ -1,27 +1,22 @@
 //! A home as one tar file: its key, its journal and its config.
 
 use std::fs::{self, File};
-use std::io::{self, BufWriter, Read, Seek, Write};
+use std::io::{self, BufWriter, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use benben_formats::backup::{self, KEY_OFFSET, Parts, ReadError};
+use benben_formats::journal;
 use benben_platform::file;
 use benben_protocol::Identity;
-use zeroize::Zeroizing;
 
 use crate::error::At;
 use crate::incoming::{self, Incoming};
-use crate::journal::{self, FIRST_FRAME, Frames, JournalDamage};
-use crate::layout::{JOURNAL_NAME, Layout};
+use crate::journal::{FIRST_FRAME, Frames, JournalDamage};
+use crate::layout::Layout;
 use crate::marks::Mark;
 use crate::watermark::Watermark;
 use crate::{StoreError, files, key};
-
-const KEY_NAME: &str = "key";
-const CONFIG_NAME: &str = "benben.toml";
-const SMALL_FILE_BYTES: u64 = 1024 * 1024;
-/// The key is the first file, so it follows one tar header.
-const KEY_OFFSET: u64 = 512;
 
 /// Where the parts of a home are.
 #[derive(Clone, Debug)]
@@ -52,21 +47,15 @@ pub fn write_unless(home: &Places, output: &Path, stop: &AtomicBool) -> Result<(
         || if stop.load(Ordering::Relaxed) { Err(StoreError::Interrupted) } else { Ok(()) };
 
     files::replace(output, |file| {
-        let mut archive = tar::Builder::new(BufWriter::new(&mut *file));
-        append(&mut archive, KEY_NAME, &vec![0; secret.len()]).at(output)?;
-        if let Some(config) = &config {
-            append(&mut archive, CONFIG_NAME, config).at(output)?;
-        }
-        // It comes last, so that a backup which holds all of it is whole.
-        let mut header = private_header();
-        let mut copy = archive.append_writer(&mut header, JOURNAL_NAME).at(output)?;
-        copy.write_all(journal::HEADER).at(output)?;
-        read_journal(&layout, |payload| {
-            check_stop()?;
-            copy.write_all(&journal::frame(payload)).at(output)
-        })?;
-        copy.finish().at(output)?;
-        archive.into_inner().and_then(|mut rest| rest.flush()).at(output)?;
+        let blank = vec![0; secret.len()];
+        backup::write(BufWriter::new(&mut *file), &blank, config.as_deref(), |frames| {
+            let copied = read_journal(&layout, |payload| {
+                check_stop()?;
+                frames.write_all(&journal::frame(payload)).at(output)
+            });
+            copied.map_err(io::Error::other)
+        })
+        .at(output)?;
 
         // Where a draft has a name, a kill leaves it behind. So the key goes in after the slow part.
         file::sync(file).at(output)?;
@@ -101,18 +90,6 @@ fn read_journal(
     Ok(())
 }
 
-fn private_header() -> tar::Header {
-    let mut header = tar::Header::new_gnu();
-    header.set_mode(0o600);
-    header
-}
-
-fn append(archive: &mut tar::Builder<impl Write>, name: &str, content: &[u8]) -> io::Result<()> {
-    let mut header = private_header();
-    header.set_size(content.len() as u64);
-    archive.append_data(&mut header, name, content)
-}
-
 /// Restores a backup, and says what was moved aside for it. The caller holds the home's lock.
 pub fn restore(home: &Places, input: &Path) -> Result<Vec<PathBuf>, StoreError> {
     Backup::read(input, home)?.restore(home)
@@ -131,34 +108,16 @@ impl Backup {
     /// Reads and checks a backup. It borrows room on the disk of `home`, and changes nothing.
     pub fn read(input: &Path, home: &Places) -> Result<Self, StoreError> {
         let bad = || StoreError::BadBackup(input.to_owned());
-        let mut archive = tar::Archive::new(File::open(input).at(input)?);
+        let file = File::open(input).at(input)?;
         let scratch = home.store.ancestors().skip(1).find(|dir| dir.is_dir());
         let scratch = scratch.unwrap_or(Path::new("."));
-        let (mut identity, mut config, mut journal) = (None, None, None);
-        for part in archive.entries().map_err(|_| bad())? {
-            let mut part = part.map_err(|_| bad())?;
-            match &*part.path_bytes().into_owned() {
-                name if name == KEY_NAME.as_bytes() => {
-                    let text = Zeroizing::new(read_small(part).ok_or_else(bad)?);
-                    identity = key::from_text(&String::from_utf8_lossy(&text)).ok();
-                }
-                name if name == CONFIG_NAME.as_bytes() => {
-                    config = Some(read_small(part).ok_or_else(bad)?);
-                }
-                name if name == JOURNAL_NAME.as_bytes() => {
-                    let mut copy = tempfile::tempfile_in(scratch).at(scratch)?;
-                    if io::copy(&mut part, &mut copy).at(scratch)? != part.size() {
-                        return Err(bad());
-                    }
-                    journal = Some(copy);
-                }
-                name if name.starts_with(b"journal-") => {
-                    return Err(StoreError::Newer(input.to_owned()));
-                }
-                _ => {}
-            }
-        }
-        let (identity, journal) = identity.zip(journal).ok_or_else(bad)?;
+        let mut journal = tempfile::tempfile_in(scratch).at(scratch)?;
+        let Parts { identity, config } = match backup::read(file, &mut journal) {
+            Ok(parts) => parts,
+            Err(ReadError::Bad) => return Err(bad()),
+            Err(ReadError::Newer) => return Err(StoreError::Newer(input.to_owned())),
+            Err(ReadError::Copy(error)) => return Err(error).at(scratch),
+        };
         let frames = Frames::in_file(journal.try_clone().at(scratch)?, input)?;
         match frames.read(FIRST_FRAME, |_, _, _| Ok::<_, StoreError>(()))? {
             // The first release could copy the journal in the middle of a commit.
@@ -172,7 +131,7 @@ impl Backup {
     /// The caller holds the home's lock.
     pub fn restore(mut self, home: &Places) -> Result<Vec<PathBuf>, StoreError> {
         let incoming = Incoming::stage(&home.store, &self.identity, |dir| {
-            let path = dir.join(JOURNAL_NAME);
+            let path = dir.join(journal::NAME);
             self.journal.rewind().at(&path)?;
             files::replace(&path, |copy| io::copy(&mut self.journal, copy).map(drop).at(&path))?;
             Mark::Restored.set(dir)?;
@@ -192,10 +151,4 @@ impl Backup {
         let old_store = incoming.commit(&home.key)?;
         Ok(old_store.into_iter().chain(old_key).collect())
     }
-}
-
-fn read_small(part: impl Read) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    part.take(SMALL_FILE_BYTES + 1).read_to_end(&mut bytes).ok()?;
-    (bytes.len() as u64 <= SMALL_FILE_BYTES).then_some(bytes)
 }

@@ -92,14 +92,14 @@ impl Catalog {
         for (key, place) in &self.values {
             let mut batch = Batch::default();
             batch.push(Change::Put { key, value: &place.read(frames)? });
-            write(&batch.0)?;
+            write(batch.as_bytes())?;
         }
         for (game, places) in &self.games {
             let mut batch = Batch::default();
             for place in places {
                 batch.push(Change::Entry { game, bytes: &place.read(frames)? });
             }
-            write(&batch.0)?;
+            write(batch.as_bytes())?;
         }
         Ok(())
     }

@@ -36,13 +36,17 @@ pub enum StoreError {
     Interrupted,
 }
 
-/// Names the file in an I/O error.
+/// Names the file in an I/O error, unless it only carries an error of the store.
 pub(crate) trait At<T> {
     fn at(self, path: &Path) -> Result<T, StoreError>;
 }
 
 impl<T> At<T> for io::Result<T> {
     fn at(self, path: &Path) -> Result<T, StoreError> {
-        self.map_err(|source| StoreError::Io { path: path.to_owned(), source })
+        self.map_err(|error| {
+            error
+                .downcast()
+                .unwrap_or_else(|source| StoreError::Io { path: path.to_owned(), source })
+        })
     }
 }

@@ -18,12 +18,7 @@ pub(crate) fn replace(
     path: &Path,
     fill: impl FnOnce(&mut File) -> Result<(), StoreError>,
 ) -> Result<(), StoreError> {
-    file::replace(path, |file| fill(file).map_err(io::Error::other)).or_else(|error| {
-        match error.downcast() {
-            Ok(from_fill) => Err(from_fill),
-            Err(error) => Err(error).at(path),
-        }
-    })
+    file::replace(path, |file| fill(file).map_err(io::Error::other)).at(path)
 }
 
 /// Removes a file or a directory, if it exists.

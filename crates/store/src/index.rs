@@ -145,7 +145,7 @@ impl Index {
                     }
                     key => batch.push(Change::Put { key, value: &value }),
                 }
-                visit(&batch.0)?;
+                visit(batch.as_bytes())?;
             }
             Ok(())
         })

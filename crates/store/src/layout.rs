@@ -3,11 +3,10 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use benben_formats::journal;
+
 use crate::StoreError;
 use crate::error::At;
-
-/// The version is in the name too, where a flipped bit cannot make a journal look newer.
-pub(crate) const JOURNAL_NAME: &str = "journal-1";
 
 #[derive(Debug)]
 pub(crate) struct Layout {
@@ -26,7 +25,7 @@ impl Layout {
     pub(crate) fn new(dir: &Path) -> Self {
         Self {
             dir: dir.to_owned(),
-            journal: dir.join(JOURNAL_NAME),
+            journal: dir.join(journal::NAME),
             next_journal: dir.join("next"),
             index: dir.join("index"),
             stamp: dir.join("stamp.json"),

@@ -9,7 +9,6 @@
 
 mod audit;
 pub mod backup;
-mod batch;
 mod catalog;
 mod error;
 mod files;
@@ -20,7 +19,6 @@ mod journal;
 pub mod key;
 mod layout;
 mod lookup;
-pub mod magic;
 mod marks;
 mod reader;
 mod store;
@@ -30,6 +28,8 @@ pub use audit::{Audit, AuditOutput, AuditProgress, AuditStep};
 /// The first name of [`Keyspace`].
 pub use batch::Keyspace as Shelf;
 pub use batch::{Batch, Keyspace};
+use benben_formats::batch;
+pub use benben_formats::magic;
 pub use error::StoreError;
 pub use files::write_privately;
 pub use reader::Reader;

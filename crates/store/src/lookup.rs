@@ -89,14 +89,15 @@ impl Lookup {
         let mut pending = self.pending.drain(..);
         match &mut self.source {
             Source::Index(index) => pending
-                .try_for_each(|(start, Batch(payload))| {
-                    index.apply(start, start + FRAME_HEAD_BYTES + payload.len() as u64, &payload)
+                .try_for_each(|(start, batch)| {
+                    let payload = batch.as_bytes();
+                    index.apply(start, start + FRAME_HEAD_BYTES + payload.len() as u64, payload)
                 })
                 .and_then(|()| read(index))
                 .inspect_err(|_| *index = Index::CLOSED),
             Source::Catalog(catalog) => {
-                for (start, Batch(payload)) in pending {
-                    catalog.apply(start, &payload);
+                for (start, batch) in pending {
+                    catalog.apply(start, batch.as_bytes());
                 }
                 read(&catalog.contents(frames))
             }

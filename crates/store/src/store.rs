@@ -107,7 +107,7 @@ impl Store {
             return Ok(());
         }
         let start = self.journal.end();
-        self.journal.append(&journal::frame(&batch.0))?;
+        self.journal.append(&journal::frame(batch.as_bytes()))?;
         if let Some(watermark) = &mut self.watermark {
             watermark.raise(self.journal.end());
         }

@@ -9,10 +9,10 @@ async function site() {
   return response.text();
 }
 
-if (globalThis.WebAssembly) {
+if (globalThis.WebAssembly && globalThis.BroadcastChannel) {
   Promise.all([site(), init()])
     .then(([text]) => page(text))
     .catch((error) => say(`Benben could not start (${error}). Reload to try again.`));
 } else {
-  say("Benben needs WebAssembly, which this browser lacks or has turned off.");
+  say("This browser is too old for Benben, or has WebAssembly turned off.");
 }

@@ -25,6 +25,14 @@ pub fn page(site: &str) -> Result<(), JsValue> {
     if site.own {
         let secret = secret::take(&window)?;
         benben_page::mount(move |deliver| own::connect(&page_url, secret, deliver));
+    } else {
+        benben_page::mount(move |deliver| benben_guest::connect(window, site, page_url, deliver));
     }
     Ok(())
+}
+
+/// Does the part of one of a guest's workers.
+#[wasm_bindgen]
+pub fn work() {
+    benben_guest::work();
 }

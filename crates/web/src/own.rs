@@ -2,23 +2,18 @@
 
 use std::rc::Rc;
 
+use benben_guest::{Socket, SocketEvent, refuse};
 use benben_model::page::{Absence, FromPage, ToPage};
-use benben_model::{Code, Failure, Remedy};
 use futures::StreamExt;
 use futures::channel::mpsc::{self, UnboundedSender};
-use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use wasm_bindgen::JsCast;
-use web_sys::{MessageEvent, WebSocket};
 
 const FIRST_PAUSE_MS: u32 = 100;
 const LONGEST_PAUSE_MS: u32 = 2000;
 
 enum Message {
     Dial,
-    Opened,
-    Frame(String),
-    Closed,
+    Socket(SocketEvent),
     Page(FromPage),
 }
 
@@ -61,7 +56,7 @@ struct Connection {
     secret: String,
     deliver: Rc<dyn Fn(ToPage)>,
     inbox: UnboundedSender<Message>,
-    socket: Option<(WebSocket, [EventListener; 3])>,
+    socket: Option<Socket>,
     presence: Presence,
     pause_ms: u32,
 }
@@ -70,35 +65,23 @@ impl Connection {
     fn handle(&mut self, message: Message) {
         match message {
             Message::Dial => self.dial(),
-            Message::Opened => self.send(&self.secret),
-            Message::Frame(text) => self.receive(&text),
-            Message::Closed => self.dial_later(),
+            Message::Socket(SocketEvent::Opened) => self.send(&self.secret),
+            Message::Socket(SocketEvent::Text(text)) => self.receive(&text),
+            Message::Socket(SocketEvent::Closed) => self.dial_later(),
             Message::Page(message) if self.presence == Presence::Here => {
                 self.send(&serde_json::to_string(&message).unwrap_or_default());
             }
-            Message::Page(FromPage::Ask(number, _)) => {
-                let failure = Failure::new(Code::DAEMON, "your daemon is not connected");
-                (self.deliver)(ToPage::Failure(number, failure.with_remedy(Remedy::Retry)));
-            }
-            Message::Page(FromPage::Withdraw(_)) => {}
+            Message::Page(message) => refuse(message).into_iter().for_each(&*self.deliver),
         }
     }
 
     fn dial(&mut self) {
-        let Ok(socket) = WebSocket::new(&self.url) else { return self.dial_later() };
-        let listen = |name, translate: fn(&web_sys::Event) -> Message| {
-            let inbox = self.inbox.clone();
-            EventListener::new(&socket, name, move |it| _ = inbox.unbounded_send(translate(it)))
-        };
-        let listeners = [
-            listen("open", |_| Message::Opened),
-            listen("message", |event| {
-                let data = event.unchecked_ref::<MessageEvent>().data();
-                Message::Frame(data.as_string().unwrap_or_default())
-            }),
-            listen("close", |_| Message::Closed),
-        ];
-        self.socket = Some((socket, listeners));
+        let inbox = self.inbox.clone();
+        let hear = move |event| _ = inbox.unbounded_send(Message::Socket(event));
+        self.socket = Socket::open(&self.url, hear);
+        if self.socket.is_none() {
+            self.dial_later();
+        }
     }
 
     fn dial_later(&mut self) {
@@ -128,10 +111,9 @@ impl Connection {
         (self.deliver)(message);
     }
 
-    /// A frame that cannot be sent is followed by the socket's closing, which the page hears of.
     fn send(&self, text: &str) {
-        if let Some((socket, _)) = &self.socket {
-            let _ = socket.send_with_str(text);
+        if let Some(socket) = &self.socket {
+            socket.send(text);
         }
     }
 }

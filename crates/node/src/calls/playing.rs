@@ -10,7 +10,6 @@ use super::reply;
 use crate::barrier::Scope;
 use crate::draft::{parse_text, usage};
 use crate::game::Game;
-use crate::jobs::LONGEST_THOUGHT;
 use crate::waiting::{Act, Condition, Next, Outcome, Step};
 use crate::work::{Done, Thought, Work};
 use crate::{Archive, JobId, Node};
@@ -117,7 +116,7 @@ impl<A: Archive> Node<A> {
         if position.forbids_hint() {
             return refuse("a hint would do the judging that this game leaves to the players");
         }
-        let thought = Thought { position, level: Level::Hard, budget: LONGEST_THOUGHT, seed };
+        let thought = Thought::new(game.ledger(), position, Level::Hard, seed);
         let job = self.jobs.start_for_call(Work::Think(thought))?;
         Ok(Next::Wait(Condition::JobDone(job), HINT_TIMEOUT, Step::GiveHint(job)))
     }

@@ -1,31 +1,18 @@
-//! The journal's bytes: a header, and then checksummed frames.
+//! Reading a journal's frames from its file, past any damage.
 
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use benben_formats::journal::{FRAME_HEAD_BYTES, Found, HEADER, MARK, read_frame};
 use benben_platform::file;
 
 use crate::StoreError;
 use crate::error::At;
 
-pub(crate) const HEADER: &[u8] = b"benben-journal 1\n";
 pub(crate) const FIRST_FRAME: u64 = HEADER.len() as u64;
-/// The mark, the length, and a checksum each of the length and of the payload.
-pub(crate) const FRAME_HEAD_BYTES: u64 = 16;
-/// Starts each frame, so that reading can go on after a damaged one.
-const MARK: [u8; 4] = [0xbe, 0x4e, 0xbe, 0x4e];
 const BUFFER_BYTES: usize = 256 * 1024;
-
-pub(crate) fn frame(payload: &[u8]) -> Vec<u8> {
-    let length = (payload.len() as u32).to_le_bytes();
-    [&MARK[..], &length, &checksum(&length), &checksum(payload), payload].concat()
-}
-
-fn checksum(bytes: &[u8]) -> [u8; 4] {
-    crc32fast::hash(bytes).to_le_bytes()
-}
 
 /// What a reading found besides whole frames.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -165,36 +152,11 @@ impl Seek for Cursor<'_> {
     }
 }
 
-#[derive(PartialEq, Eq)]
-enum Found {
-    Frame,
-    CutShort,
-    BadHead,
-    BadPayload,
-}
-
-/// Leaves `payload` empty unless the head is sound and the frame is all there.
-fn read_frame(reader: &mut impl Read, left: u64, payload: &mut Vec<u8>) -> io::Result<Found> {
-    payload.clear();
-    let Some(room) = left.checked_sub(FRAME_HEAD_BYTES) else { return Ok(Found::CutShort) };
-    let mut head = [[0; 4]; 4];
-    reader.read_exact(head.as_flattened_mut())?;
-    let [mark, length, length_sum, payload_sum] = head;
-    if mark != MARK || checksum(&length) != length_sum {
-        return Ok(Found::BadHead);
-    }
-    let length = u32::from_le_bytes(length);
-    if u64::from(length) > room {
-        return Ok(Found::CutShort);
-    }
-    payload.resize(length as usize, 0);
-    reader.read_exact(payload)?;
-    Ok(if checksum(payload) == payload_sum { Found::Frame } else { Found::BadPayload })
-}
-
 #[cfg(test)]
 pub(super) mod tests {
     use std::io::Write;
+
+    use benben_formats::journal::frame;
 
     use super::*;
 

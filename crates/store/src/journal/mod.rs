@@ -6,11 +6,10 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
+pub(crate) use benben_formats::journal::{FRAME_HEAD_BYTES, HEADER, frame};
 use benben_platform::{file, private};
 
-pub(crate) use self::frames::{
-    FIRST_FRAME, FRAME_HEAD_BYTES, Frames, HEADER, JournalDamage, frame,
-};
+pub(crate) use self::frames::{FIRST_FRAME, Frames, JournalDamage};
 use crate::error::At;
 use crate::{StoreError, files};
 

@@ -26,7 +26,8 @@ pub enum Keyspace {
 
 /// One change. A `key` starts with its keyspace's number.
 #[derive(Clone, Copy, Debug)]
-pub(crate) enum Change<'a> {
+#[allow(missing_docs, reason = "the methods of `Batch` say what each does")]
+pub enum Change<'a> {
     Entry { game: &'a [u8], bytes: &'a [u8] },
     Put { key: &'a [u8], value: &'a [u8] },
     Delete { key: &'a [u8] },
@@ -36,7 +37,7 @@ pub(crate) enum Change<'a> {
 
 /// Changes that are stored together or not at all.
 #[derive(Clone, Debug, Default)]
-pub struct Batch(pub(crate) Vec<u8>);
+pub struct Batch(Vec<u8>);
 
 impl Batch {
     /// Adds an entry to its game.
@@ -69,7 +70,15 @@ impl Batch {
         self.0.is_empty()
     }
 
-    pub(crate) fn push(&mut self, change: Change<'_>) {
+    /// The payload of its frame.
+    #[doc(hidden)]
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// Adds any change.
+    #[doc(hidden)]
+    pub fn push(&mut self, change: Change<'_>) {
         let (tag, first, second): (u8, &[u8], &[u8]) = match change {
             Change::Entry { game, bytes } => (1, game, bytes),
             Change::Put { key, value } => (2, key, value),
@@ -84,12 +93,15 @@ impl Batch {
 }
 
 impl Keyspace {
-    pub(crate) fn key(self, key: &[u8]) -> Vec<u8> {
+    /// A key with this number before it.
+    #[doc(hidden)]
+    pub fn key(self, key: &[u8]) -> Vec<u8> {
         [&[self as u8], key].concat()
     }
 }
 
-pub(crate) fn put_field(bytes: &mut Vec<u8>, field: &[u8]) {
+/// Appends a field, with its length before it.
+pub fn put_field(bytes: &mut Vec<u8>, field: &[u8]) {
     bytes.extend((field.len() as u32).to_le_bytes());
     bytes.extend(field);
 }
@@ -101,11 +113,13 @@ fn take_field<'a>(bytes: &mut &'a [u8]) -> Option<&'a [u8]> {
     Some(field)
 }
 
-pub(crate) fn fields(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
+/// The fields that [`put_field`] has appended.
+pub fn fields(mut bytes: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || take_field(&mut bytes))
 }
 
-pub(crate) fn changes(mut bytes: &[u8]) -> impl Iterator<Item = Change<'_>> {
+/// The changes in the payload of a frame.
+pub fn changes(mut bytes: &[u8]) -> impl Iterator<Item = Change<'_>> {
     std::iter::from_fn(move || {
         let tag = *bytes.split_off_first()?;
         let (first, second) = (take_field(&mut bytes)?, take_field(&mut bytes)?);

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use benben_network::{Command, Event, GossipId, Network, RequestId, Responder};
 use benben_node::{NetworkCommand, NetworkEvent, Priority, Token};
 
-pub(crate) struct Swarm {
+/// A running network.
+pub struct Swarm {
     network: Network,
     tokens: u64,
     gossip: HashMap<Token, GossipId>,
@@ -13,15 +14,18 @@ pub(crate) struct Swarm {
 }
 
 impl Swarm {
-    pub(crate) fn new(network: Network) -> Self {
+    /// Takes over a network that has started.
+    pub fn new(network: Network) -> Self {
         Self { network, tokens: 0, gossip: HashMap::new(), responders: HashMap::new() }
     }
 
-    pub(crate) fn into_network(self) -> Network {
+    /// Gives it back, to be stopped.
+    pub fn into_network(self) -> Network {
         self.network
     }
 
-    pub(crate) fn translate(&mut self, event: Event) -> Option<NetworkEvent> {
+    /// What the node is to hear of an event, if anything.
+    pub fn translate(&mut self, event: Event) -> Option<NetworkEvent> {
         self.tokens += 1;
         let token = Token(self.tokens);
         Some(match event {
@@ -47,7 +51,8 @@ impl Swarm {
         })
     }
 
-    pub(crate) fn send(&mut self, command: NetworkCommand) {
+    /// Carries out a command of the node.
+    pub fn send(&mut self, command: NetworkCommand) {
         self.network.send(match command {
             NetworkCommand::Subscribe(topic) => Command::Subscribe(topic),
             NetworkCommand::Unsubscribe(topic) => Command::Unsubscribe(topic),
