@@ -38,12 +38,15 @@ def attempt(scenario: Scenario, binary: Path, logs: Path | None) -> tuple[str, s
     return verdict, f"{verdict:8}{scenario.name:18}{seconds:4.0f} s  {scenario.summary}{details}"
 
 
-def run(scenarios: list[Scenario], binary: Path, jobs: int, logs: Path | None) -> int:
+def prepare() -> None:
     # Only the sandbox sees this mount. It holds the namespaces' names and the daemons' homes.
     subprocess.run(["mount", "-t", "tmpfs", "nat-lab", "/run"], check=True)
     # libfaketime leaves files there.
     subprocess.run(["mount", "-t", "tmpfs", "nat-lab", "/dev/shm"], check=True)
     hosts_file.replace()
+
+
+def run(scenarios: list[Scenario], binary: Path, jobs: int, logs: Path | None) -> int:
     began, verdicts = time.monotonic(), Counter[str]()
     with ThreadPoolExecutor(jobs) as pool:
         attempts = [pool.submit(attempt, each, binary, logs) for each in scenarios]

@@ -1,8 +1,11 @@
 """Hosts, switches and NAT routers, each a network namespace."""
 
+import ctypes
 import itertools
 import json
+import socket
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -37,6 +40,26 @@ class Host:
         if done.returncode != 0:
             raise Failed(f"{' '.join(command)} failed in {self.namespace}: {done.stderr}")
         return done.stdout
+
+    def dial(self, address: str, port: int) -> socket.socket:
+        """A connection that this host makes, for the lab itself to use."""
+
+        def from_inside() -> socket.socket:
+            with Path("/run/netns", self.namespace).open("rb") as namespace:
+                if ctypes.CDLL(None).setns(namespace.fileno(), 0) != 0:
+                    raise Failed(f"{self.namespace} cannot be entered")
+            return socket.create_connection((address, port))
+
+        # The thread stays in the namespace, so it is used for nothing else.
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(from_inside).result()
+
+    def listens(self, port: int) -> bool:
+        try:
+            self.dial("127.0.0.1", port).close()
+        except ConnectionRefusedError:
+            return False
+        return True
 
     def ip(self, *lines: str) -> None:
         self.run("ip", "-batch", "-", script="\n".join(lines))

@@ -1,0 +1,1 @@
+"""Real browsers on the hosts of the NAT lab, and what people do with them."""

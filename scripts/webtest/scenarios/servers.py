@@ -1,0 +1,62 @@
+"""The other places that the page can come from, and how much comes."""
+
+from natlab.checks import check
+from natlab.relays import RelayLab, using
+
+from ..games import check_record, check_stored
+from ..loading import MOST_BYTES, first_load_bytes
+from ..stage import Stage
+
+
+def hub(stage: Stage) -> None:
+    """A hub serves the page, and keeps a guest's move for a daemon that is away."""
+    hub = stage.hub()
+    hana = stage.daemon("Hana")
+    hana("hub", "add", hub.address())
+    game = hana("new", "eye-of-ra", "--seat", "white", "--public")["id"]
+    ann = stage.phone("Ann")
+    ann.visit(f"http://{hub.host.address}/")
+    ann.press("Join")
+    ann.give_name()
+    ann.has_turn()
+    hana.stop()
+    ann.move("K4")
+    ann.sees("Your move is held by a hub")
+    hana.start()
+    hana("wait", game, "--ply", 1)
+    hana("move", game, "K3")
+    ann.give_up_by_passing()
+    check_stored(hana, game, "K4 K3 pass")
+
+
+def static_host(stage: Stage) -> None:
+    """Files on a plain web server, under a path, play a whole game through a relay."""
+    relay = RelayLab(stage.lab).relay("relay", "rust-nostr", network=stage.club.lan)
+    exporter, server = stage.daemon("exporter", using(relay)), stage.club.computer()
+    exporter("web", "--export", stage.directory / "public" / "games")
+    exporter.stop()
+    stage.website(server, stage.directory / "public")
+
+    ann, ben = stage.phone("Ann"), stage.phone("Ben")
+    ann.visit(f"http://{server.address}/games/")
+    ann.offer({"Game": "Eye of Ra"})
+    ann.give_name()
+    ann.accept_relays()
+    ann.loses_sight_of(at=".room .warning")
+    ben.take_seat(ann.link())
+    ben.accept_relays()
+    ann.move("K4")
+    ben.move("K3")
+    ann.give_up_by_passing()
+    ben.sees_result("Ben won")
+    record = ben.save_record(stage.directory)
+    exporter.start()
+    check_record(exporter, record, "K4 K3 pass")
+    check(relay.stored(), "the relay carried it")
+
+
+def first_load(stage: Stage) -> None:
+    """All that a guest's first visit downloads is at most 1.3 MB."""
+    size = first_load_bytes(stage.phone("Ann"), stage.host())
+    stage.lab.timings.append(f"{size:,} bytes")
+    check(size <= MOST_BYTES, f"{size:,} bytes are at most {MOST_BYTES:,}")
