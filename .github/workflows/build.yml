@@ -52,9 +52,10 @@ jobs:
       - run: scripts/release
         env:
           RUSTFLAGS: ${{ matrix.rustflags }}
-      - name: Check that the program has the tag's version, and plays a game
+      - name: Check that the program has the tag's version and the page, and plays a game
         run: |
           test "$(target/release/benben --version)" = "benben ${GITHUB_REF_NAME#v}"
+          target/release/benben web --export "$RUNNER_TEMP/page"
           target/release/benben demo --bot easy
       - uses: actions/upload-artifact@v5
         with:
