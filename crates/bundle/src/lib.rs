@@ -1,12 +1,14 @@
-//! Builds the page's files: the wasm module, its bindings and the assets. It needs only cargo and
+//! Builds the page's files: the wasm modules, their bindings and the assets. It needs only cargo and
 //! the wasm32 target.
 //!
 //! This crate is internal: any of it may change in any release.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, fs, io};
 
+use lzma_rust2::{LzmaOptions, LzmaWriter};
 use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
@@ -53,9 +55,12 @@ pub struct Bundle {
 impl Bundle {
     /// Writes the files to a directory, as any static host can serve them.
     pub fn write(&self, output: &Path) -> Result<(), BuildError> {
-        let module = self.compile()?;
+        let modules = self.compile()?;
         fs::create_dir_all(output).map_err(at(output))?;
-        self.bind(&module, output)?;
+        self.bind(&modules.join("benben_unpack.wasm"), "unpack", output)?;
+        self.bind(&modules.join("benben_web.wasm"), "benben", output)?;
+        let plain = output.join("benben_bg.wasm");
+        self.pack(&plain, &output.join("benben.lzma")).map_err(at(&plain))?;
         for dir in ASSET_DIRS.map(|dir| self.workspace.join(dir)) {
             for asset in fs::read_dir(&dir).map_err(at(&dir))? {
                 let asset = asset.map_err(at(&dir))?;
@@ -66,6 +71,7 @@ impl Bundle {
         Ok(())
     }
 
+    /// Gives the directory that the modules are in.
     fn compile(&self) -> Result<PathBuf, BuildError> {
         check_target()?;
         let (profile, profile_dir) = match self.profile {
@@ -74,7 +80,8 @@ impl Bundle {
         };
         let mut cargo = tool("CARGO", "cargo");
         cargo.current_dir(&self.workspace).stdout(io::stderr());
-        cargo.args(["build", "--package", "benben-web", "--target", TARGET, "--profile", profile]);
+        cargo.args(["build", "--package", "benben-web", "--package", "benben-unpack"]);
+        cargo.args(["--target", TARGET, "--profile", profile]);
         cargo.arg("--target-dir").arg(&self.target_dir);
         if let Some(dir) = &self.build_dir {
             cargo.env("CARGO_BUILD_BUILD_DIR", dir);
@@ -84,19 +91,32 @@ impl Bundle {
         if !cargo.status().map_err(at(Path::new(cargo.get_program())))?.success() {
             return Err(BuildError::Compile);
         }
-        Ok(self.target_dir.join(TARGET).join(profile_dir).join("benben_web.wasm"))
+        Ok(self.target_dir.join(TARGET).join(profile_dir))
     }
 
-    fn bind(&self, module: &Path, output: &Path) -> Result<(), BuildError> {
+    fn bind(&self, module: &Path, name: &str, output: &Path) -> Result<(), BuildError> {
         let mut bindgen = Bindgen::new();
         bindgen
             .input_path(module)
-            .out_name("benben")
+            .out_name(name)
             .omit_default_module_path(false)
             .remove_name_section(self.profile == Profile::Small)
             .remove_producers_section(true);
         let generated = bindgen.web(true).and_then(|bindgen| bindgen.generate(output));
         generated.map_err(|error| BuildError::Bindings(format!("{error:#}")))
+    }
+
+    /// Replaces a module with what `benben-unpack` reads.
+    fn pack(&self, plain: &Path, packed: &Path) -> io::Result<()> {
+        let options = match self.profile {
+            Profile::Debug => LzmaOptions::with_preset(0),
+            // Nothing in wasm is aligned, so the byte before says more than the position does.
+            Profile::Small => LzmaOptions { lc: 4, pb: 0, nice_len: 273, ..Default::default() },
+        };
+        let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, None)?;
+        writer.write_all(&fs::read(plain)?)?;
+        fs::write(packed, writer.finish()?)?;
+        fs::remove_file(plain)
     }
 }
 

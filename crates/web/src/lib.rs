@@ -1,4 +1,4 @@
-//! The one wasm module, which the page and its workers all run. It is empty on other targets.
+//! The wasm module that the page and its workers all run. It is empty on other targets.
 //!
 //! This crate is internal: any of it may change in any release.
 
