@@ -24,7 +24,7 @@ pub fn start_guest(
         transport::secure(circuits.or_transport(WebSockets), &keys, &meters)
     })?;
     let sink = SendWrapper::new(sink);
-    let mut driver = Driver::new(swarm, &config, meters, Platform, move |event| sink(event));
+    let mut driver = Driver::new(swarm, &config, meters, Platform, move |event| (*sink)(event));
     driver.become_guest(server);
     Ok(driver.spawn())
 }
