@@ -37,9 +37,10 @@ fn join(ticket: &str, watch: bool) -> Action {
 fn seat_form(ui: Ui, ticket: &str) -> Html {
     let chosen = ui.state.profile.as_ref().filter(|profile| profile.chosen);
     let name = chosen.map(|profile| profile.name.to_string()).unwrap_or_default();
-    let sit = join(ticket, false);
+    let (sit, known) = (join(ticket, false), name.clone());
     let onsubmit = ui.submit(move |field| match field.value().trim() {
         "" => Action::refuse("type the name that the other players should see").into(),
+        name if name == known => sit.clone().into(),
         name => naming::set(name.to_owned(), sit.clone()).into(),
     });
     let note = "There is no account. This browser makes a key, and signs your moves with it.";
