@@ -1,7 +1,8 @@
 //! The terms of a new game, as flags.
 
-use benben_api::call;
+use benben_api::{Failure, call};
 use benben_bots::Level;
+use benben_model::defaults;
 use benben_protocol::entry::Seating;
 use benben_protocol::{Clock, Label};
 
@@ -11,6 +12,9 @@ use crate::args::{self, SetupFlags};
 pub(crate) struct Terms {
     #[command(flatten)]
     setup: SetupFlags,
+    /// Use the settings that `benben rules GAME` recommends, for each option that you do not set
+    #[arg(long)]
+    recommended: bool,
     /// A limit for each move (30s/move, 3d/move), or a bank with an increment (10m+5s)
     #[arg(long, value_name = "SPEC")]
     clock: Option<Clock>,
@@ -71,10 +75,12 @@ enum Order {
 }
 
 impl Terms {
-    pub(crate) fn offer(self, game: String) -> call::New {
-        let Self { setup, clock, public, label, hints, witnesses, opening, seats } = self;
+    /// The offer of a game, with a first challenge to `invited`.
+    pub(crate) fn offer(self, game: String, invited: Option<String>) -> Result<call::New, Failure> {
+        let Self { setup, recommended, clock, public, label, hints, witnesses, opening, seats } =
+            self;
         let opening = opening.unwrap_or_default().replace(',', " ");
-        call::New {
+        let new = call::New {
             game,
             players: setup.players,
             options: setup.options,
@@ -89,12 +95,13 @@ impl Terms {
             bots: seats.bots.iter().map(ToString::to_string).collect(),
             guests: seats.guests,
             reserve: seats.reserve,
-            challenge: seats.challenge,
+            challenge: invited.into_iter().chain(seats.challenge).collect(),
             witnesses,
             host_only: seats.host_only,
             waiting_room: seats.waiting_room,
             hints,
             opening: opening.split_whitespace().map(str::to_owned).collect(),
-        }
+        };
+        if recommended { defaults::with_recommended(new) } else { Ok(new) }
     }
 }

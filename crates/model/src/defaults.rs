@@ -1,5 +1,7 @@
 //! What a new game is like where nobody has said otherwise.
 
+use std::collections::BTreeSet;
+
 use benben_rules::{About, Recommendation, Setup};
 
 use crate::call::{self, Call};
@@ -25,6 +27,29 @@ pub fn first_game(about: &About) -> call::New {
     let mut new = call::New { game: about.id.to_owned(), ..call::New::default() };
     add_recommended(&mut new, about, usize::from(*about.players.start()));
     new
+}
+
+/// The same game, with the recommended settings for its number of players where none is given.
+pub fn with_recommended(mut new: call::New) -> Result<call::New, Failure> {
+    let players = seats(&new);
+    new.players = Some(players);
+    let about = Setup::standard(&new.game, players)?.about();
+    add_recommended(&mut new, about, players);
+    Ok(new)
+}
+
+/// A warning, if one side of a game is known to be able to force its result.
+pub fn flaw(new: &call::New) -> Option<&'static str> {
+    let setup = Setup::new(&new.game, seats(new), new.options.iter().cloned()).ok()?;
+    match (setup.about().id, setup.players()) {
+        ("gnaqush", 2) if setup.options().get("squatters") == "block" => Some(
+            "With these settings either player can force a draw. The recommended ones prevent that.",
+        ),
+        ("eye-of-ra", 5) if setup.options().get("eyes") == "anywhere" => {
+            Some("With these settings Black can force a win. The recommended ones prevent that.")
+        }
+        _ => None,
+    }
 }
 
 /// The same game, with a bot in every seat that nobody at this computer takes. If no game is
@@ -59,6 +84,13 @@ pub fn shows_name(call: &Call) -> bool {
     }
 }
 
+/// The number of seats that an offer asks for, or else that those whom it names need.
+fn seats(new: &call::New) -> usize {
+    let others: BTreeSet<_> =
+        new.challenge.iter().chain(new.reserve.iter().map(|(_, who)| who)).collect();
+    new.players.unwrap_or((local_players(new) + others.len()).max(DEFAULT_PLAYERS))
+}
+
 /// The people and bots whom an offer seats at this computer.
 fn local_players(new: &call::New) -> usize {
     usize::from(!new.host_only) + new.guests.len() + new.bots.len()
@@ -91,6 +123,30 @@ mod tests {
         assert_eq!(fill(hard).bots, ["hard", "hard"]);
         assert_eq!(fill(call::New { players: Some(5), ..Default::default() }).game, "eye-of-ra");
         assert!(against_bots(call::New { players: Some(usize::MAX), ..gnaqush() }).is_err());
+    }
+
+    #[test]
+    fn no_recommended_game_has_a_known_flaw() {
+        let mut flawed = Vec::new();
+        for about in benben_rules::games() {
+            for players in about.players.clone() {
+                let (game, count) = (about.id.to_owned(), Some(players.into()));
+                let new = call::New { game, players: count, ..Default::default() };
+                flawed.extend(flaw(&new).map(|_| (about.id, players)));
+                assert_eq!(flaw(&with_recommended(new).unwrap()), None, "{} {players}", about.id);
+            }
+        }
+        assert_eq!(flawed, [("gnaqush", 2), ("eye-of-ra", 5)]);
+    }
+
+    #[test]
+    fn the_recommended_settings_are_for_all_who_are_named_and_yield_to_those_given() {
+        let three =
+            call::New { challenge: vec!["Bo".into()], bots: vec!["easy".into()], ..gnaqush() };
+        let options = |new| with_recommended(new).unwrap().options;
+        assert_eq!(options(three.clone()), [("nirvana".into(), "3".into())]);
+        let given = vec![("Nirvana".to_owned(), "2".to_owned())];
+        assert_eq!(options(call::New { options: given.clone(), ..three }), given);
     }
 
     #[test]

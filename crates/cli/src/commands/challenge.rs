@@ -3,7 +3,6 @@
 use crate::args::GameName;
 use crate::context::Context;
 use crate::exit::Outcome;
-use crate::naming;
 use crate::offer::Terms;
 
 const EXAMPLES: &str = "\
@@ -26,9 +25,6 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let mut offer = self.terms.offer(self.game);
-        offer.challenge.insert(0, self.who);
-        naming::ask_before(context, offer.clone())?;
-        super::new::announce(context, context.call(offer)?, true)
+        super::new::offer(context, self.terms.offer(self.game, Some(self.who))?)
     }
 }

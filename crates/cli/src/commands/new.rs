@@ -2,6 +2,7 @@
 
 use benben_api::view::Offered;
 use benben_api::{GameView, call};
+use benben_model::defaults;
 use benben_protocol::Status;
 
 use crate::args::GameName;
@@ -12,7 +13,7 @@ use crate::{consent, naming, render};
 
 const EXAMPLES: &str = "\
 Examples:
-  benben new gnaqush
+  benben new gnaqush --recommended
   benben new eye-of-ra --players 5 --seat white --clock 3d/move
   benben new gnaqush --players 3 --bot normal --public
   benben new eye-of-ra --host-only --label \"Club cup, round 2\" --reserve white=Ann";
@@ -30,11 +31,19 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let offer = self.terms.offer(self.game);
-        naming::ask_before(context, offer.clone())?;
-        let invites = !offer.challenge.is_empty();
-        announce(context, context.call(offer)?, invites)
+        offer(context, self.terms.offer(self.game, None)?)
     }
+}
+
+/// Makes an offer, and says what came of it.
+pub(super) fn offer(context: &Context, new: call::New) -> Outcome {
+    naming::ask_before(context, new.clone())?;
+    let (invites, flaw) = (!new.challenge.is_empty(), defaults::flaw(&new));
+    let offered = context.call(new)?;
+    if let Some(flaw) = flaw {
+        context.out.warn(format_args!("{flaw} `--recommended` applies them."));
+    }
+    announce(context, offered, invites)
 }
 
 /// Prints the board if bots and guests have filled the seats, and the ticket if anyone needs it.

@@ -1,6 +1,6 @@
 //! The questions of a new game.
 
-use benben_client::screens::form::{Field, Form};
+use benben_client::screens::form::{Field, Filled, Form};
 use benben_client::words::{capitalised, sentence};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
@@ -12,7 +12,7 @@ const MOST_IN_A_ROW: usize = 4;
 const ROW_LETTERS: usize = 26;
 
 pub(super) fn view(ui: Ui, form: &Form) -> Html {
-    let (fields, submit) = form.fill(ui.state);
+    let Filled { fields, submit, warning } = form.fill(ui.state);
     // The game's options come last, and most people leave them alone.
     let common = fields.iter().rposition(|field| !field.is_detail).map_or(0, |last| last + 1);
     let mut questions =
@@ -38,7 +38,11 @@ pub(super) fn view(ui: Ui, form: &Form) -> Html {
     };
     group(
         "column narrow",
-        [heading(title), sheet, html! { <div class="submit" aria-live="polite">{end}</div> }],
+        [
+            heading(title),
+            sheet,
+            html! { <div class="submit" aria-live="polite">{for warning.map(|words| paragraph("caution", words))}{end}</div> },
+        ],
     )
 }
 

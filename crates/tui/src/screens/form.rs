@@ -1,7 +1,7 @@
 //! A list of questions, with the one in hand explained beside it.
 
 use benben_client::screens::Command;
-use benben_client::screens::form::{Field, Form};
+use benben_client::screens::form::{Field, Filled, Form};
 use benben_client::{Prompt, State};
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Layout, Rect};
@@ -16,7 +16,7 @@ const LABEL: u16 = 13;
 const VALUE: u16 = 22;
 
 pub(super) fn keys(form: &Form, state: &State, selected: usize) -> Vec<Binding> {
-    let (fields, submit) = form.fill(state);
+    let Filled { fields, submit, .. } = form.fill(state);
     let start = Binding::new(KeyCode::Enter, "start", submit.unwrap_or_else(Into::into));
     let mut keys = vec![start, keys::up_down("choose", Action::Step)];
     if let Some(field) = fields.get(selected).cloned() {
@@ -37,12 +37,13 @@ pub(super) fn draw(form: &Form, state: &State, selected: usize, canvas: &mut Can
     let [body, message] = chrome::page(area);
     let columns = [Constraint::Length(2 + LABEL + VALUE + 4), Constraint::Fill(1)];
     let [list, help] = body.layout(&Layout::horizontal(columns).spacing(2));
-    let (fields, submit) = form.fill(state);
+    let Filled { fields, submit, warning } = form.fill(state);
     draw_fields(&fields, selected, canvas, list);
     if let Some(field) = fields.get(selected) {
         explain(canvas, help, field);
     }
     let (words, style) = match submit {
+        Ok(_) if let Some(warning) = warning => (format!("! {warning}"), theme::WARNING),
         Ok(_) => ("Change what you like, and press Enter to start.".to_owned(), theme::PLAIN),
         Err(failure) => (format!("! {failure}"), theme::WARNING),
     };

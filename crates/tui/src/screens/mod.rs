@@ -34,7 +34,7 @@ impl Shown<'_> {
         match self.screen {
             Screen::Home => home::row_keys(self.state),
             Screen::Form(form) => {
-                form.fill(self.state).0.into_iter().map(|field| field.id).collect()
+                form.fill(self.state).fields.into_iter().map(|field| field.id).collect()
             }
             Screen::Courses => benben_rules::games().map(|about| about.id.to_owned()).collect(),
             _ => Vec::new(),

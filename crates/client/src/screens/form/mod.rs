@@ -67,6 +67,7 @@ impl Field {
 struct Sheet<'a> {
     answers: &'a BTreeMap<String, String>,
     fields: Vec<Field>,
+    warning: Option<&'static str>,
 }
 
 impl Sheet<'_> {
@@ -82,6 +83,16 @@ impl Sheet<'_> {
         self.fields.push(field);
         value
     }
+}
+
+/// A form as it now stands.
+pub struct Filled {
+    /// Its questions.
+    pub fields: Vec<Field>,
+    /// What submitting would do, or why it cannot be done.
+    pub submit: Result<Action, Failure>,
+    /// What the player should know first.
+    pub warning: Option<&'static str>,
 }
 
 /// The form for a new game, or for one that goes on from another.
@@ -100,14 +111,14 @@ impl Form {
         self.resumed.as_deref()
     }
 
-    /// The questions as they now stand, and what submitting would do or why it cannot be done.
-    pub fn fill(&self, state: &State) -> (Vec<Field>, Result<Action, Failure>) {
-        let mut sheet = Sheet { answers: &self.answers, fields: Vec::new() };
+    /// Asks each question in turn.
+    pub fn fill(&self, state: &State) -> Filled {
+        let mut sheet = Sheet { answers: &self.answers, fields: Vec::new(), warning: None };
         let submit = match &self.resumed {
             Some(view) => resume::ask(&mut sheet, view),
             None => new_game::ask(&mut sheet, state),
         };
-        (sheet.fields, submit)
+        Filled { fields: sheet.fields, submit, warning: sheet.warning }
     }
 
     pub(super) fn act(&mut self, action: Action) -> Action {

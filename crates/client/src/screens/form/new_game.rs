@@ -1,6 +1,6 @@
 //! The questions of a new game.
 
-use benben_model::defaults::BOT_LEVELS;
+use benben_model::defaults::{self, BOT_LEVELS};
 use benben_model::{Code, Failure, call};
 use benben_protocol::Clock;
 use benben_protocol::entry::Seating;
@@ -52,6 +52,7 @@ pub(super) fn ask(sheet: &mut Sheet, state: &State) -> Result<Action, Failure> {
     }
     new.options = options::ask(sheet, about, players);
 
+    sheet.warning = defaults::flaw(&new);
     Setup::new(about.id, players.into(), new.options.iter().cloned())?;
     let clock = new.clock.as_deref().map(str::parse::<Clock>).transpose();
     clock.map_err(|error| Failure::new(Code::USAGE, error))?;
