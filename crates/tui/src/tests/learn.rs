@@ -41,6 +41,6 @@ fn a_miss_is_explained_and_can_be_tried_again() {
 #[test]
 fn white_cuts_a_learner_who_leaves_a_gap() {
     let mut rig = Rig::new(Route::Courses);
-    rig.click("Eye of Ra").press(&"n".repeat(20)).press(":K9\n:K8\n").sees("already has a stone");
+    rig.click("Eye of Ra").press(&"n".repeat(11)).press(":K9\n:K8\n").sees("already has a stone");
     rig.press("i").sees("start over").press(":K10\n").sees("Not quite");
 }

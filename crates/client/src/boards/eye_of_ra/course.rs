@@ -1,4 +1,4 @@
-//! The lessons of Eye of Ra. The learner is Black, in the south face.
+//! The lessons of Eye of Ra. The learner is Black, in the south face, unless one says otherwise.
 
 use benben_rules::eye_of_ra::{Colour, EyeOfRa, Point, Points, Shape, Stones};
 use benben_rules::{Position, Seat, Setup};
@@ -10,13 +10,18 @@ fn first() -> Option<Position> {
 }
 
 fn scene(black: &str, white: &str) -> Option<Position> {
+    scene_of(2, Colour::Black, black, white)
+}
+
+fn scene_of(players: usize, to_move: Colour, black: &str, white: &str) -> Option<Position> {
+    let first = Setup::standard("eye-of-ra", players).ok()?.start();
     let mut stones = Stones::default();
     for (colour, names) in [(Colour::Black, black), (Colour::White, white)] {
         for name in names.split_whitespace() {
             stones.set(name.parse().ok()?, Some(colour));
         }
     }
-    Some(Position::new(first()?.downcast::<EyeOfRa>()?.clone().with_scene(stones, Colour::Black)))
+    Some(Position::new(first.downcast::<EyeOfRa>()?.clone().with_scene(stones, to_move)))
 }
 
 fn stones(position: &Position) -> Stones {
@@ -34,6 +39,15 @@ fn climbed(position: &Position, wanted: Shape) -> bool {
 
 fn lives(position: &Position) -> bool {
     !stones(position).life(Colour::Black, Points::EMPTY).stones.is_empty()
+}
+
+/// Whether Black is to move, and has no stone that wins at once.
+fn is_held_off(position: &Position) -> bool {
+    let wins = |text: &String| {
+        let mut next = position.clone();
+        next.play(text).is_ok() && next.winners().contains(Seat(0))
+    };
+    position.to_move() == Some(Seat(0)) && !position.legal_moves().iter().any(wins)
 }
 
 pub(crate) const LESSONS: &[Lesson] = &[
@@ -184,7 +198,54 @@ pub(crate) const LESSONS: &[Lesson] = &[
         is_done: |position| position.winners().contains(Seat(0)),
         solution: &["K8", "K9"],
         replies: &["K8", "L8", "J8"],
-        praise: "You have won, and you know the whole game.",
+        praise: "You have won. That is the whole game, and the rest is finer points.",
         nudge: "The stone in the Eye must be joined to the group. Stretch there, step by step.",
+    },
+    Lesson {
+        title: "Ko",
+        idea: "Here each side could capture one stone back and forth for ever. So no move may bring \
+               back an earlier board: after your capture, White must first play somewhere else.",
+        task: "Capture, and then make your stone safe.",
+        scene: || scene("J3 K4 K2", "K3 L4 L2 M3"),
+        is_done: |position| {
+            let stones = stones(position);
+            stones.of(Colour::Black).parts().count() == 1
+                && stones.in_atari(Colour::Black).is_empty()
+        },
+        solution: &["L3", "K3"],
+        replies: &["K3", "M2"],
+        praise: "White could not take back at once, which gave you the time to fill the ko.",
+        nudge: "Capture on L3. Then fill the point where White's stone stood.",
+    },
+    Lesson {
+        title: "Playing White",
+        idea: "Now you are White. You may never play in the Eye, and a living group cannot be \
+               captured. But you can keep the two apart, on any line that Black has reached.",
+        task: "Stop Black from winning with the next stone.",
+        scene: || {
+            scene_of(2, Colour::White, "H5 J5 K5 L5 M5 H6 K6 M6 H7 J7 K7 L7 M7 K9", "H8 J8 L8 M8")
+        },
+        is_done: is_held_off,
+        solution: &["K8"],
+        replies: &[],
+        praise: "The group lives, but it is cut off. White wins by cutting, and by spoiling eyes.",
+        nudge: "Find the one point that would join Black's group to its stone in the Eye.",
+    },
+    Lesson {
+        title: "Teamwork",
+        idea: "Your teammate has the west face. A ridge belongs to both of you, and all Black \
+               stones are one colour. Each of these groups has only one eye.",
+        task: "Join the two into one living group.",
+        scene: || {
+            let white = "C3 D3 E3 F3 G3 H2 H1 C4 C5 C6 C7 B8 A8";
+            scene_of(3, Colour::Black, "C2 D2 E2 E1 F2 G2 G1 B3 B4 B5 A5 B6 B7 A7", white)
+        },
+        is_done: |position| {
+            lives(position) && stones(position).of(Colour::Black).parts().count() == 1
+        },
+        solution: &["B2"],
+        replies: &[],
+        praise: "One eye each makes two. Tell your team what you see, or point at it.",
+        nudge: "Look along the ridge for the point that is beside both groups.",
     },
 ];
