@@ -26,3 +26,9 @@ pub fn decide(position: &Position, search: &Search<'_>) -> Option<Decision> {
         .or_else(|| position.downcast().and_then(|game| eye_of_ra::decide(game, search)))
         .or_else(|| generic::decide(position, search))
 }
+
+/// Whether the seat on turn provably loses, whatever it does, to an opponent who makes no mistake.
+/// It may miss a lost position, and in Gnaqush it finds none.
+pub fn is_lost(position: &Position) -> bool {
+    position.downcast().is_some_and(eye_of_ra::is_lost)
+}

@@ -42,6 +42,12 @@ const EASY: Style = Style { rounds: 0, abreast: 1, breadth: 1, blur: 0.5, vigila
 const NORMAL: Style = Style { rounds: 160, abreast: 1, breadth: 12, blur: 0.1, vigilance: 0.9 };
 const HARD: Style = Style { rounds: 90, abreast: 32, breadth: 40, blur: 0.02, vigilance: 1.0 };
 
+/// The proofs are of the stones alone, so they wait while a referee may yet take one back.
+pub(crate) fn is_lost(game: &EyeOfRa) -> bool {
+    game.stone_to_answer().is_none()
+        && game.to_move().is_some_and(|seat| proof::is_lost(game, game.colour(seat)))
+}
+
 pub(crate) fn decide(game: &EyeOfRa, search: &Search<'_>) -> Option<Decision> {
     let style = match search.level {
         Level::Random | Level::Easy => EASY,
@@ -53,7 +59,7 @@ pub(crate) fn decide(game: &EyeOfRa, search: &Search<'_>) -> Option<Decision> {
     let mv = match game.answer_key() {
         Some(false) if rng.random_bool(style.vigilance) => Move::Challenge,
         Some(_) => Move::Ok,
-        None if proof::is_lost(game, game.colour(seat)) => return Some(Decision::Resign),
+        None if is_lost(game) => return Some(Decision::Resign),
         None => {
             let stone = Turn::new(game, seat).choose(&style, search, &mut rng);
             stone.map_or(Move::Pass, Move::Stone)

@@ -63,6 +63,7 @@ pub(super) fn view(ui: Ui, game: GameContext) -> Html {
     });
     let side = Html::from_iter([
         html! { <div class="urgent" role="alert">{for urgent(ui, game, &controls)}</div> },
+        decided(ui, game, &controls).unwrap_or_default(),
         group("notes", [boards::aside(field), notes.collect()]),
         verdict.unwrap_or_default(),
         chat::view(ui, game),
@@ -100,4 +101,12 @@ fn urgent(ui: Ui, game: GameContext, controls: &Controls) -> Option<Html> {
         }
     };
     Some(group("card", [paragraph("", &words), buttons]))
+}
+
+fn decided(ui: Ui, game: GameContext, controls: &Controls) -> Option<Html> {
+    let mut parts = vec![paragraph("accent", &status::decided(game)?)];
+    if game.field.stance().may_move() {
+        parts.push(group("buttons", [ui.controls(Weight::Plain, controls, &status::WHEN_LOST)]));
+    }
+    Some(group("card", parts))
 }

@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::life::is_vital;
 use super::placing::span;
-use super::{Colour, EyeOfRa, Life, Point, Points, Stones};
+use super::{Colour, EyeOfRa, Face, Life, Point, Points, Stones};
 
 /// A region larger than this is the open board, and not an attempt at an eye.
 const LARGEST_EYE: usize = 24;
@@ -82,11 +82,21 @@ impl EyeOfRa {
 
     /// Why Black has not won yet, or `None` if it has.
     pub fn advice(&self) -> Option<Advice> {
+        self.advice_within(Points::ALL)
+    }
+
+    /// The same, for the player of one face: it is about a group that they can help.
+    pub fn advice_for(&self, face: Face) -> Option<Advice> {
+        self.advice_within(face.points())
+    }
+
+    fn advice_within(&self, area: Points) -> Option<Advice> {
         if self.winning_group().is_some() {
             return None;
         }
         let (stones, black) = (self.stones(), self.stones().of(Colour::Black));
-        let alive = stones.life(Colour::Black, self.variant.barred()).stones;
+        let life = stones.life(Colour::Black, self.variant.barred());
+        let alive = (life.stones & area).flood(life.stones | life.eyes) & life.stones;
         let advice = |text: &str, points| Some(Advice { text: text.to_owned(), points });
         if !alive.is_empty() {
             let gap = gap(stones, alive);
@@ -101,17 +111,19 @@ impl EyeOfRa {
                 None => advice("Your living group is cut off from the Eye.", alive),
             };
         }
-        let enclosed: Vec<_> =
-            (Points::ALL - black).parts().filter(|region| region.len() <= LARGEST_EYE).collect();
+        let enclosed: Vec<_> = (Points::ALL - black)
+            .parts()
+            .filter(|region| region.len() <= LARGEST_EYE && region.meets(area))
+            .collect();
         if let Some(flaw) = enclosed.iter().find_map(|&region| self.flaw(region)) {
             return Some(flaw);
         }
-        match (&enclosed[..], self.opening()) {
+        match (&enclosed[..], self.opening(area)) {
             (_, Some((eye, gap))) => advice(
                 &format!("The eye at {eye} is still open: close it at {gap}."),
                 Points::only(gap),
             ),
-            ([], _) if black.meets(Points::EYE) => {
+            ([], _) if black.meets(Points::EYE & area) => {
                 advice("You are in the Eye. Now the group needs two eyes.", Points::EMPTY)
             }
             ([], _) => advice("Climb to the Eye, and make two eyes on the way.", Points::EMPTY),
@@ -156,13 +168,13 @@ impl EyeOfRa {
         }
     }
 
-    /// An empty point that Black has nearly closed, and its last open side.
-    fn opening(&self) -> Option<(Point, Point)> {
+    /// An empty point that Black has nearly closed, and its last open side, which is in `area`.
+    fn opening(&self, area: Points) -> Option<(Point, Point)> {
         let (black, empty) = (self.stones().of(Colour::Black), self.stones().empty());
         let closed = self.stones().eye_spaces(Colour::Black);
         ((black.neighbours() & empty) - closed).iter().find_map(|eye| {
             let open = Points::only(eye).neighbours() - black;
-            let gap = (open & empty).iter().next()?;
+            let gap = (open & empty & area).iter().next()?;
             (open.len() == 1 && eye.neighbours().count() > 2).then_some((eye, gap))
         })
     }

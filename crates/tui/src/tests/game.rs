@@ -261,3 +261,13 @@ fn a_guest_is_never_shown_a_taken_seat_as_free() {
     view.waiting = sent(json!([{ "key": key(0), "name": "Ann" }, { "key": key(1), "name": "Bo" }]));
     Rig::at(&view).sees("Joined: Ann and Bo. Waiting for 1 more").lacks("(free)");
 }
+
+#[test]
+fn a_player_who_has_provably_lost_is_told_so_and_offered_the_ways_out() {
+    let (living, _) = WIN.split_once(" pass K8").unwrap();
+    let decided = format!("{living} pass K8");
+    Rig::at(&game("eye-of-ra 2", 1, living)).lacks("decided");
+    let mut rig = Rig::at(&game("eye-of-ra 2", 1, &decided));
+    rig.sees("could still save Bo.").sees("R to resign").press("Ry").call("resign");
+    Rig::at(&game("eye-of-ra 2", 0, &decided)).sees("The game is decided").lacks("R to resign");
+}

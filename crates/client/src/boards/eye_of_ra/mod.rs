@@ -33,14 +33,16 @@ struct Reading {
 }
 
 impl Reading {
-    fn of(game: &EyeOfRa) -> Self {
+    fn of(game: &EyeOfRa, seat: Option<Seat>) -> Self {
+        let face = seat.and_then(|seat| game.variant().faces.get(seat.index()));
+        let advice = || face.map_or_else(|| game.advice(), |&face| game.advice_for(face));
         let stones = game.stones();
         let both = |find: &dyn Fn(Colour) -> Points| find(Colour::Black) | find(Colour::White);
         Self {
             atari: both(&|colour| stones.in_atari(colour)),
             eyes: both(&|colour| stones.eye_spaces(colour)) & stones.empty(),
             alive: both(&|colour| stones.life(colour, game.variant().barred()).stones),
-            advice: game.to_move().and_then(|_| game.advice()),
+            advice: game.to_move().and_then(|_| advice()),
             winning: if game.to_move().is_none() { game.winning_group() } else { None },
         }
     }
@@ -162,7 +164,7 @@ impl Board {
             }
             _ => Points::EMPTY,
         };
-        self.reading = Reading::of(game);
+        self.reading = Reading::of(game, scene.stance.seat);
     }
 
     pub(super) fn act(&mut self, gesture: Gesture) -> Action {

@@ -29,6 +29,24 @@ pub enum Urgent {
     Move(String),
 }
 
+/// What a player can do about a game that is lost, besides playing on.
+pub const WHEN_LOST: [Verb; 3] = [Verb::Resign, Verb::TakeBack, Verb::Review];
+
+/// Says so, if the side on turn has provably lost.
+pub fn decided(game: GameContext) -> Option<String> {
+    let seat = game.view.position.to_move?;
+    if !benben_bots::is_lost(game.field.position()) {
+        return None;
+    }
+    let position = game.field.position();
+    let side =
+        position.active().iter().filter(|&other| position.side(other) == position.side(seat));
+    let losers = game.view.names(side.collect());
+    Some(format!(
+        "The game is decided: only a mistake by the other side could still save {losers}."
+    ))
+}
+
 /// How things stand between the players' nodes.
 pub fn notes(game: GameContext) -> Vec<(String, Tone)> {
     let view = game.view;

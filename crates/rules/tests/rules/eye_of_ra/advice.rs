@@ -2,7 +2,7 @@
 
 use benben_rules::Game;
 use benben_rules::eye_of_ra::Colour::{Black, White};
-use benben_rules::eye_of_ra::{Move, Points, Shape};
+use benben_rules::eye_of_ra::{Face, Move, Points, Shape};
 use rand::seq::IteratorRandom;
 
 use super::{OPEN_H, game, points, scene, start};
@@ -73,4 +73,18 @@ fn filling_the_marked_gap_joins_the_living_group_to_the_eye() {
         }
     }
     assert!(gaps > 50, "only {gaps} positions had a gap");
+}
+
+#[test]
+fn a_player_is_advised_about_their_own_face() {
+    let living_in_the_south = "H5 J5 K5 L5 M5 H6 K6 M6 H7 J7 K7 L7 M7";
+    let position =
+        scene("3 faces=south,north", &format!("{living_in_the_south} J16 K17 L16"), "", Black);
+    let advice = |face| game(&position).advice_for(face).unwrap();
+    assert!(advice(Face::South).text.contains("Your group lives"), "{:?}", advice(Face::South));
+    assert_eq!(advice(Face::North).text, "The eye at K16 is still open: close it at K15.");
+
+    let position = scene("3 faces=south,north", "J3 K2 L3 K16", "", Black);
+    assert_eq!(game(&position).advice_for(Face::South).unwrap().points, points("K4"));
+    assert_eq!(game(&position).advice_for(Face::North).unwrap().points, Points::EMPTY);
 }

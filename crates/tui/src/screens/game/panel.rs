@@ -68,6 +68,12 @@ fn urgent(game: GameContext) -> Option<String> {
 }
 
 fn calm(game: GameContext) -> String {
+    if let Some(words) = status::decided(game) {
+        if !game.field.stance().may_move() {
+            return words;
+        }
+        return format!("{words} Press R to resign, u to ask for a takeback, or v to review.");
+    }
     match game.view.position.to_move {
         Some(_) if game.field.played().len() < game.view.players.len() => {
             format!("{} Press r for the rules.", playfield::prompt(game.field)).trim().to_owned()
