@@ -3,19 +3,25 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::process::ExitCode;
 
-use benben_simulator::{Tally, run, run_by_mail};
+use benben_simulator::{Tally, run, run_by_mail, run_with_two_computers};
 
 const PROGRESS_EVERY: u64 = 5000;
 
 fn main() -> ExitCode {
     let mut words = std::env::args().skip(1).peekable();
-    let run = if words.next_if_eq("--mail").is_some() { run_by_mail } else { run };
+    let run = if words.next_if_eq("--mail").is_some() {
+        run_by_mail
+    } else if words.next_if_eq("--two-computers").is_some() {
+        run_with_two_computers
+    } else {
+        run
+    };
     let numbers: Result<Vec<u64>, _> = words.map(|word| word.parse()).collect();
     let (first, count) = match numbers.as_deref() {
         Ok(&[first]) => (first, 1),
         Ok(&[first, count]) => (first, count),
         _ => {
-            eprintln!("usage: simulate [--mail] FIRST_SEED [COUNT]");
+            eprintln!("usage: simulate [--mail | --two-computers] FIRST_SEED [COUNT]");
             return ExitCode::from(2);
         }
     };

@@ -164,7 +164,7 @@ impl World {
                 self.restore(who, entries);
                 "restore"
             }
-            11 | 12 if may_restore => return self.try_other_computer(),
+            11 | 12 if may_restore => self.try_other_computer().map(|_| "other computer")?,
             _ => return None,
         })
     }
@@ -183,8 +183,9 @@ impl World {
         }
     }
 
+    /// Takes a player to their other computer if that is safe, and says who.
     /// One player at most has two computers, since each must find the other's moves at a peer.
-    fn try_other_computer(&mut self) -> Option<&'static str> {
+    pub(crate) fn try_other_computer(&mut self) -> Option<usize> {
         let traveller = self.computers.iter().position(|computer| computer.other_disk.is_some());
         let who = traveller.unwrap_or_else(|| self.dice.below(self.computers.len()));
         let plays = self
@@ -192,7 +193,7 @@ impl World {
             .is_some_and(|it| it.ledger().verdict().is_some() && it.my_seat().is_some());
         (plays && self.is_backed_up_by_all(who)).then(|| {
             self.change_computer(who);
-            "other computer"
+            who
         })
     }
 

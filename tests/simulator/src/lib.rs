@@ -23,5 +23,5 @@ mod world;
 
 pub use audit::Violation;
 pub use dice::Dice;
-pub use story::{Failure, Tally, run, run_by_mail};
+pub use story::{Failure, Tally, run, run_by_mail, run_with_two_computers};
 pub use world::World;

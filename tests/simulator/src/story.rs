@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use benben_model::call;
+use benben_protocol::table::Table;
 use benben_protocol::{Millis, Status};
 
 use crate::cast::{Cast, Role};
@@ -14,6 +15,9 @@ use crate::{Dice, Violation, World, aftermath};
 const ROUNDS_TO_GO_ON: usize = 80;
 /// The share of seeds that tell a story of clocks, and not of a storm.
 const CLOCK_STORY_PERCENT: u64 = 15;
+
+/// Longer than a daemon that has just started waits for its peers before it signs.
+const OUT_OF_TOUCH: Millis = Millis(3500);
 
 /// How often each fault, trick and ending came up.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -66,7 +70,45 @@ pub fn run_by_mail(seed: u64, tally: &mut Tally) -> Result<(), Failure> {
     story.tell_by_mail().map_err(|violation| Failure { violation, scene: story.world.to_string() })
 }
 
+/// Plays one seed's game with a player who goes back and forth between two computers. A storm
+/// hardly ever has one move at the same point on both.
+pub fn run_with_two_computers(seed: u64, tally: &mut Tally) -> Result<(), Failure> {
+    let mut dice = Dice::new(seed);
+    let cast = Cast::draw(&mut dice);
+    let world = World::switched_off(dice.within(0..u64::MAX), cast.roles.len());
+    let mut story = Story { world, cast, cheats: Vec::new(), tally };
+    let told = story.tell_of_two_computers();
+    told.map_err(|violation| Failure { violation, scene: story.world.to_string() })
+}
+
 impl Story<'_> {
+    fn tell_of_two_computers(&mut self) -> Result<(), Violation> {
+        let Self { world, cast, tally, .. } = self;
+        cast.open(world)?;
+        for _ in 0..world.dice.within(10..20) {
+            for who in 0..cast.roles.len() {
+                world.attend(who, cast);
+            }
+            world.wait(Millis(600));
+            if let Some(who) = world.try_other_computer()
+                && world.dice.percent(50)
+            {
+                world.strand(who, 1);
+                world.wait(OUT_OF_TOUCH);
+                world.attend(who, cast);
+                world.wait(Millis(300));
+                if world.table(who).is_some_and(Table::is_withholding) {
+                    tally.count(Some("withheld move"));
+                }
+                world.strand(who, 0);
+            }
+        }
+        world.heal();
+        world.demand_agreement()?;
+        self.go_on()?;
+        self.conclude()
+    }
+
     fn tell_by_mail(&mut self) -> Result<(), Violation> {
         self.world.open_mailbox();
         self.world.part_everyone();

@@ -1,8 +1,9 @@
 //! The quick batch of seeds.
 
-use benben_simulator::{Tally, run};
+use benben_simulator::{Tally, run, run_with_two_computers};
 
 const SEEDS: u64 = 1000;
+const TWO_COMPUTER_SEEDS: u64 = 30;
 /// Seeds with a rare turn: a rematch that gives way while it is being joined (two), a withheld move
 /// with only a watcher in touch, and a restored home that asks again for the seat that it has.
 const RARE_SEEDS: [u64; 4] = [17_600, 35_716, 19_055, 30_003];
@@ -32,6 +33,17 @@ fn every_promise_holds_through_every_fault_and_cheat() {
     for name in EXPECTED.split("; ") {
         assert!(tally.0.contains_key(name), "no seed had {name}");
     }
+}
+
+#[test]
+fn every_promise_holds_for_a_player_with_two_computers() {
+    let mut tally = Tally::default();
+    for seed in 0..TWO_COMPUTER_SEEDS {
+        if let Err(failure) = run_with_two_computers(seed, &mut tally) {
+            panic!("seed {seed}: {}\n{}", failure.violation, failure.scene);
+        }
+    }
+    assert!(tally.0.contains_key("withheld move"));
 }
 
 #[test]
