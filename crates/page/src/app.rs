@@ -3,25 +3,24 @@
 use benben_client::screens::{Command, Route, Screen};
 use benben_client::{Action, Effect, Request, Session, Update, naming};
 use benben_model::page::ToPage;
-use benben_model::{Code, Event, Failure, GameView, Remedy, call};
+use benben_model::{Code, Event, Failure, GameView, call};
 use benben_protocol::GameId;
-use gloo_events::{EventListener, EventListenerOptions};
+use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use gloo_utils::{document, window};
-use wasm_bindgen::JsCast;
-use web_sys::{DragEvent, KeyboardEvent};
+use gloo_utils::document;
 use yew::{Callback, Component, Context, Html};
 
 use crate::address::Address;
-use crate::boards::{self, Hand};
-use crate::files::{FileKind, Files};
+use crate::boards::{Hand, Input};
+use crate::cues::Cues;
+use crate::files::Files;
 use crate::message::Message;
 use crate::modal::{self, Modal};
 use crate::node::{Errand, Node};
 use crate::preferences::Preferences;
 use crate::sound::{Sound, Speaker};
 use crate::ui::Ui;
-use crate::{browser, screens};
+use crate::{browser, listeners, remedies, screens};
 
 pub(crate) struct App {
     session: Session,
@@ -32,19 +31,12 @@ pub(crate) struct App {
     files: Files,
     preferences: Preferences,
     speaker: Speaker,
-    /// How the board stood when it was last drawn, unless the screen is new.
-    drawn: Option<Progress>,
+    cues: Cues,
+    /// Whether the screen has yet to be drawn.
+    is_new: bool,
     tell: Callback<Message>,
     wake: Option<Timeout>,
     _listeners: Vec<EventListener>,
-}
-
-/// As much of a board as has a sound.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-struct Progress {
-    steps: usize,
-    is_waiting_on_me: bool,
-    is_over: bool,
 }
 
 impl Component for App {
@@ -54,7 +46,7 @@ impl Component for App {
     fn create(context: &Context<Self>) -> Self {
         let tell = context.link().callback(|message: Message| message);
         let mut app = Self {
-            session: Session::new(browser::now(), worded),
+            session: Session::new(browser::now(), remedies::worded),
             node: Node::default(),
             address: Address::Home,
             modal: None,
@@ -62,8 +54,9 @@ impl Component for App {
             files: Files::default(),
             preferences: Preferences::load(),
             speaker: Speaker::default(),
-            drawn: None,
-            _listeners: listen(&tell),
+            cues: Cues::default(),
+            is_new: true,
+            _listeners: listeners::listen(&tell),
             tell,
             wake: None,
         };
@@ -86,14 +79,11 @@ impl Component for App {
 
     fn rendered(&mut self, _: &Context<Self>, _: bool) {
         document().set_title(&screens::title(self.ui()));
-        let now = self.progress();
-        match self.drawn.replace(now) {
-            Some(before) if before == now => {}
-            Some(before) => self.mark_progress(before, now),
-            None => {
-                browser::begin_screen();
-                browser::reveal_current(".moves");
-            }
+        if std::mem::take(&mut self.is_new) {
+            browser::begin_screen();
+        }
+        if let Some(sound) = self.cues.drawn(&self.session) {
+            self.sound(sound);
         }
         modal::raise();
     }
@@ -120,12 +110,17 @@ impl App {
             Message::Navigated => self.arrive(browser::address()),
             Message::Redraw => {}
             Message::Act(action) => {
-                self.touch();
+                self.session.clear_notice();
+                self.wake_speaker();
                 self.act(action);
             }
             Message::Board(input) => {
-                if input.is_deliberate() {
-                    self.touch();
+                if matches!(input, Input::Down { .. } | Input::Key(_) | Input::Confirm) {
+                    self.session.clear_notice();
+                }
+                // A finger has not tapped until it lifts.
+                if matches!(input, Input::Click(_) | Input::Key(_) | Input::Confirm) {
+                    self.wake_speaker();
                 }
                 let Some(screen) = self.session.screen() else { return };
                 let action = self.hand.take(input, screen, self.session.state());
@@ -150,9 +145,7 @@ impl App {
         }
     }
 
-    /// The player has done something.
-    fn touch(&mut self) {
-        self.session.clear_notice();
+    fn wake_speaker(&mut self) {
         if self.preferences.has_sound {
             self.speaker.wake();
         }
@@ -223,7 +216,8 @@ impl App {
     }
 
     fn begin(&mut self, address: Address) {
-        (self.address, self.modal, self.drawn) = (address, None, None);
+        (self.address, self.modal) = (address, None);
+        (self.cues, self.is_new) = (Cues::default(), true);
         self.hand = Hand::new(self.session.screen());
     }
 
@@ -301,34 +295,6 @@ impl App {
         }
     }
 
-    fn progress(&self) -> Progress {
-        let screen = self.session.screen();
-        let Some(field) = screen.and_then(Screen::field) else { return Progress::default() };
-        let game = match screen {
-            Some(Screen::Game(game)) => self.session.state().game(game.id()),
-            _ => None,
-        };
-        Progress {
-            steps: field.played().len(),
-            is_waiting_on_me: game.is_some_and(|game| game.waiting_on_me),
-            is_over: game.is_some_and(|game| game.position.status.is_over()),
-        }
-    }
-
-    fn mark_progress(&self, before: Progress, now: Progress) {
-        browser::reveal_current(".moves");
-        if now.steps == before.steps + 1 {
-            boards::animate();
-        }
-        if now.is_over && !before.is_over {
-            self.sound(Sound::End);
-        } else if now.is_waiting_on_me && !before.is_waiting_on_me {
-            self.sound(Sound::Attention);
-        } else if now.steps > before.steps {
-            self.sound(Sound::Move);
-        }
-    }
-
     fn sound(&self, sound: Sound) {
         if self.preferences.has_sound {
             self.speaker.play(sound);
@@ -340,54 +306,4 @@ impl App {
 fn fetch_game(id: GameId, route: fn(Box<GameView>) -> Route) -> Action {
     let show = call::Show { id: Some(id.to_string()) };
     Request::new(show, move |view| Action::Replace(route(Box::new(view)))).into()
-}
-
-/// What happens to the window as a whole.
-fn listen(tell: &Callback<Message>) -> Vec<EventListener> {
-    let on = |kind: &'static str, read: fn(&web_sys::Event) -> Option<Message>| {
-        let (tell, options) = (tell.clone(), EventListenerOptions::enable_prevent_default());
-        EventListener::new_with_options(&window(), kind, options, move |event| {
-            if let Some(message) = read(event) {
-                tell.emit(message);
-            }
-        })
-    };
-    vec![
-        on("hashchange", |_| Some(Message::Navigated)),
-        on("resize", |_| Some(Message::Redraw)),
-        on("keydown", |event| {
-            let key = event.dyn_ref::<KeyboardEvent>()?;
-            let is_taken = event.default_prevented() || key.alt_key() || key.meta_key();
-            (!is_taken).then(|| Message::Key(key.key()))
-        }),
-        on("dragover", |event| {
-            event.prevent_default();
-            None
-        }),
-        on("drop", |event| {
-            let file = event.dyn_ref::<DragEvent>()?.data_transfer()?.files()?.get(0)?;
-            event.prevent_default();
-            Some(Message::Open(FileKind::Record, file))
-        }),
-    ]
-}
-
-/// The way out of a failure, in the page's terms. The node's own words name commands and flags.
-fn worded(failure: &Failure) -> &str {
-    match failure.remedy {
-        Some(Remedy::Confirm) => "That cannot be undone. Do it again, and confirm it.",
-        Some(Remedy::Trust) => {
-            "This key may have moved elsewhere. Wait for another player to connect, or choose \
-             “Trust this copy”."
-        }
-        Some(Remedy::Resign) => "The game has started. You can resign it, or put it away on Home.",
-        Some(Remedy::Watch) => "There is no seat left in that game, but you can watch it.",
-        Some(Remedy::Knock) => "That game is private. Knock at it in the lobby, on Home.",
-        Some(Remedy::Unarchive) => "That game is put away. Bring it back on Home.",
-        Some(Remedy::Unblock) => "You have blocked that player. Unblock them under Friends.",
-        Some(Remedy::Mailbox) => {
-            "That game can be reached only by relays. Turn them on in Settings."
-        }
-        _ => &failure.message,
-    }
 }

@@ -29,13 +29,6 @@ pub(crate) enum Input {
     Zoom(Window),
 }
 
-impl Input {
-    /// Whether it is more than the mouse passing by.
-    pub(crate) fn is_deliberate(self) -> bool {
-        matches!(self, Self::Down { .. } | Self::Key(_) | Self::Confirm)
-    }
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Device {
     Finger,

@@ -44,6 +44,11 @@ pub(crate) fn view(ui: Ui, game: GameContext) -> Html {
     card("Chat", [said, form])
 }
 
+/// The last thing said, for a screen on which the chat is out of sight.
+pub(crate) fn latest(game: GameContext) -> Html {
+    html! { <div class="latest" aria-hidden="true">{for game.state.chat(game.view.id).last().map(line)}</div> }
+}
+
 /// Each name and text is isolated, so that none can reorder the words around it.
 fn line(line: &ChatLine) -> Html {
     html! {

@@ -63,6 +63,7 @@ pub(super) fn view(ui: Ui, game: GameContext) -> Html {
     });
     let side = Html::from_iter([
         html! { <div class="urgent" role="alert">{for urgent(ui, game, &controls)}</div> },
+        chat::latest(game),
         decided(ui, game, &controls).unwrap_or_default(),
         group("notes", [boards::aside(field), notes.collect()]),
         verdict.unwrap_or_default(),
