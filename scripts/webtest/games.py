@@ -71,10 +71,10 @@ def check_stored(daemon: Daemon, game: str, moves: str) -> None:
     check_record(daemon, record, moves)
 
 
-def check_record(verifier: Daemon, record: Path, moves: str, grade: str = "proved") -> None:
+def check_record(verifier: Daemon, record: Path, moves: str) -> None:
     (report,) = verifier("verify", record)
     found = [report[key] for key in ("grade", "moves", "signed_twice")]
-    check(found == [grade, moves.split(), []], f"the record holds {moves}: {report}")
+    check(found == ["proved", moves.split(), []], f"the record proves {moves}: {report}")
 
 
 def lan_url(daemon: Daemon) -> str:

@@ -51,8 +51,8 @@ def binary(options: argparse.Namespace, *flags: str) -> Path:
         return Path(options.binary).resolve()
     if options.page:
         return launcher.build(*flags)
-    subprocess.run([launcher.ROOT / "scripts" / "build-page", TARGET / "page"], check=True)
-    os.environ["BENBEN_SITE_DIR"] = str(TARGET / "page")
+    subprocess.run([launcher.ROOT / "scripts" / "build-page", TARGET / "site"], check=True)
+    os.environ["BENBEN_SITE_DIR"] = str(TARGET / "site")
     return launcher.build("--features=benben/web", *flags)
 
 

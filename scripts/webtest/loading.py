@@ -1,23 +1,23 @@
 """What a guest's first visit downloads."""
 
+from urllib.parse import urlsplit
+
+from natlab.checks import check
 from natlab.daemon import Daemon
 
-from .games import Game
-from .page import Page
+from .games import lan_url
 
 MOST_BYTES = 1_300_000
-# IPv4, and TCP with timestamps.
-HEADER_BYTES = 52
 
 
-def first_load_bytes(guest: Page, host: Daemon) -> int:
-    """All that the host sends from its port for guests, up to a seat, but for TCP's own headers.
-
-    The page's own list of what it has fetched would leave out whatever its workers fetch.
-    """
-    port = host("web", "--lan", "--no-open")["lan_url"].rstrip("/").rpartition(":")[2]
-    host.host.filter("output", f"tcp sport {port} counter")
-    Game.against(host, guest)
-    rules = host.host.run("nft", "list", "table", "inet", "lab_output")
-    packets, _, size = rules.split("counter packets ")[1].split()[:3]
-    return int(size) - HEADER_BYTES * int(packets)
+def first_load_bytes(host: Daemon) -> int:
+    """Every file of the page as a daemon sends it to a browser, with its headers."""
+    place, size = urlsplit(lan_url(host)), 0
+    for name in host("web", "--export", host.home.with_suffix(".page"))["files"]:
+        head = f"GET /{name} HTTP/1.0\r\nHost: {place.netloc}\r\nAccept-Encoding: gzip\r\n\r\n"
+        with host.host.dial(host.host.address, place.port or 80) as connection:
+            connection.sendall(head.encode())
+            answer = connection.makefile("rb").read()
+        check(answer.split()[1] == b"200", f"{name} is served")
+        size += len(answer)
+    return size

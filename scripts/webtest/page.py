@@ -1,12 +1,20 @@
 """Benben's page, as a person uses it."""
 
 import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from natlab.checks import check
 
 from .browsers import program
 from .tab import ENTER, Tab
+
+NOTE_ABSENCE = """
+    const absence = document.querySelector(".absence");
+    window.hasBeenAway = new Promise((resolve) =>
+        new MutationObserver(() => resolve()).observe(
+            absence, { subtree: true, childList: true, characterData: true }))"""
 
 
 def spot(name: str) -> str:
@@ -22,6 +30,14 @@ class Page(Tab):
     def home(self) -> None:
         self.touch("a.brand")
         self.sees(at=".welcome")
+
+    @contextmanager
+    def reconnecting(self) -> Iterator[None]:
+        """Waits until the page has lost its node and has one again, however short the gap."""
+        self.run(NOTE_ABSENCE)
+        yield
+        self.run("return hasBeenAway")
+        self.sees(at=".absence:empty")
 
     def give_name(self) -> None:
         """Answers the question that comes before a first game with others."""
@@ -43,9 +59,12 @@ class Page(Tab):
             else:
                 self.press(answer, within=question)
 
-    def offer(self, answers: dict[str, str]) -> None:
+    def offer(self, answers: dict[str, str], **options: str) -> None:
         self.press("New game", within="main")
         self.fill(answers)
+        if options:
+            self.press("The game's options")
+            self.fill(options)
         self.press("Create the game")
 
     def play_computer(self, title: str) -> None:

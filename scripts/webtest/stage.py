@@ -61,8 +61,9 @@ class Stage:
         """A hub that serves the page at its own address."""
         return self.daemon("hub", {"web.listen": "0.0.0.0:80"} | (settings or {}), is_hub=True)
 
-    def browser(self, engine: type[Browser] = Chromium) -> Browser:
-        self.browsers.append(self.club.borrow() if engine is Chromium else self.club.start(engine))
+    def browser(self, engine: type[Browser] = Chromium, *, is_new: bool = False) -> Browser:
+        is_shared = engine is Chromium and not is_new
+        self.browsers.append(self.club.borrow() if is_shared else self.club.start(engine))
         return self.browsers[-1]
 
     def tab(self, name: str, browser: Browser, screen: Screen) -> Page:

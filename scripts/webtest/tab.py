@@ -8,7 +8,7 @@ from pathlib import Path
 from natlab.checks import PATIENCE, Failed, check, until
 from natlab.daemon import Json
 
-from .browsers import Browser, Chromium
+from .browsers import Browser, Chromium, WebKit
 from .webdriver import DriverError
 
 FIND = Path(__file__).with_name("find.js").read_text()
@@ -111,7 +111,11 @@ class Tab:
         for _ in range(TRIES):
             target = self.wait(claim, selector=selector, words=words, label=label, isTarget=True)
             try:
-                self.point(over(target), PRESS, RELEASE)
+                if isinstance(self.browser, WebKit):
+                    # Its driver never finishes a pointer's actions.
+                    self.post(f"/element/{target[ELEMENT]}/click")
+                else:
+                    self.point(over(target), PRESS, RELEASE)
             except DriverError as error:
                 if error.code in ("stale element reference", "move target out of bounds"):
                     continue

@@ -14,7 +14,8 @@ from ..page import Page, spot
 from ..stage import Stage
 from .figures import beside
 
-MOVES = 120
+# The seeded game does not end so soon.
+MOVES = 80
 # Each move begins in quiet, and no driver is at work while it travels.
 QUIET_SECONDS = 0.15
 PAGE_PROBE, WORKER_PROBE = (
@@ -72,7 +73,7 @@ class Guests:
         for page in self.pages:
             page.devtools("Page.addScriptToEvaluateOnNewDocument", source=PAGE_PROBE)
         ann.visit(f"http://{hub.host.address}/")
-        ann.offer({"Game": "Eye of Ra"})
+        ann.offer({"Game": "Eye of Ra"}, handicap="0")
         ann.give_name()
         ben.take_seat(ann.link())
         for page in self.pages:

@@ -6,7 +6,6 @@ from statistics import median
 from natlab.checks import check
 from natlab.topology import Host
 
-from ..browsers import Chromium
 from ..games import Game
 from ..loading import MOST_BYTES, first_load_bytes
 from ..stage import Stage
@@ -40,9 +39,7 @@ def download_ms(client: Host, server: Host, size: int) -> float:
 def seat(stage: Stage) -> None:
     """The first load, and the time from opening a link to a seat at 10 Mbit/s."""
     host = stage.host()
-    first = stage.phone("First")
-    size = first_load_bytes(first, host)
-    first.close()
+    size = first_load_bytes(host)
     (stage.directory / "bytes").write_bytes(bytes(size))
     stage.website(host.host, stage.directory)
     host.host.run("tc", "qdisc", "add", "dev", "eth0", "root", *LINK.split())
@@ -50,8 +47,7 @@ def seat(stage: Stage) -> None:
     seats, downloads = [], []
     for _ in range(RUNS):
         # Only a new browser has nothing cached and nothing compiled.
-        browser = stage.club.start(Chromium)
-        stage.browsers.append(browser)
+        browser = stage.browser(is_new=True)
         guest, link = stage.tab("Ann", browser, PHONE), Game(host).link()
         guest.devtools("Page.addScriptToEvaluateOnNewDocument", source=HASTY_GUEST)
         downloads.append(download_ms(browser.host, host.host, size))

@@ -81,7 +81,7 @@ def guests_offer(stage: Stage) -> None:
     ann.sees_move("g7-f6")
 
     ann.home()
-    ann.offer({"Game": "Eye of Ra"})
+    ann.offer({"Game": "Eye of Ra"}, handicap="0")
     eve.sees("private", at=".row")
     check(eve.texts(".row button") == ["Knock"], "a private game can only be knocked at")
     eve.press("Knock")

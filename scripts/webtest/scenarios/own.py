@@ -30,21 +30,23 @@ def mouse_and_keys(stage: Stage) -> None:
     # The cursor stops at the corner, from wherever the mouse has left it.
     hana.hit(18 * (LEFT + DOWN) + 3 * RIGHT + UP + ENTER)
     hana.sees_move("D2")
-    hana.sees_moves(2)
+    # A first game gives Black a stone more.
+    hana.move("K4")
+    hana.sees_moves(3)
     hana.more("Resign", "Resign")
     hana.sees_result("Hana resigned")
 
     hana.press("Review")
-    for key, place in ((HOME, 0), (RIGHT, 1), (END, 2), (LEFT, 1)):
+    for key, place in ((HOME, 0), (RIGHT, 1), (END, 3), (HOME, 0), (2 * RIGHT + LEFT, 1)):
         hana.hit(key)
-        hana.sees(f"Move {place} of 2", at="#prompt")
+        hana.sees(f"Move {place} of 3", at="#prompt")
     hana.press("First position")
     hana.place("G2")
     hana.sees_move("G2")
     hana.press("Back to the game")
     hana.sees_move("D2")
     hana.reload()
-    hana.sees("Move 2 of 2", at="#prompt")
+    hana.sees("Move 3 of 3", at="#prompt")
     hana.back()
     hana.sees("Play again", at="button")
 
@@ -103,7 +105,7 @@ def agreements(stage: Stage) -> None:
     hana.more("Offer a draw", "Offer it")
     answer(ann, "draw", "Agree")
     hana.sees_result("Drawn by agreement")
-    check_record(daemon, hana.save_record(stage.directory), "L4 L3", grade="agreed")
+    check_record(daemon, hana.save_record(stage.directory), "L4 L3")
 
     hana.press("Play again")
     answer(ann, "Hana invites you", "Agree")

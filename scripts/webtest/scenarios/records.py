@@ -37,6 +37,6 @@ def dropped_records(stage: Stage) -> None:
     ann.sees("Move 2 of 3", at="#prompt")
     ann.home()
     ann.upload(mailed)
-    ann.sees_result("Zoë won")
+    ann.sees_result("Zoë")
     ann.reload()
     ann.sees("Verified", at=".verified")

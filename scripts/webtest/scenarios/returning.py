@@ -69,15 +69,14 @@ def two_tabs(stage: Stage) -> None:
     second.aim("H4")
     second.run(PLACE_AT, "resume", second.sees("Place H4", at="button"))
     stage.expect_outage()
-    second.freeze()
-    first.sees("Reconnecting")
-    first.loses_sight_of("Reconnecting")
+    with first.reconnecting():
+        second.freeze()
     first.move("M4")
     second.thaw()
     second.sees_move("M4")
     game.reply("M3")
 
-    first.close()
-    second.loses_sight_of("Reconnecting")
+    with second.reconnecting():
+        first.close()
     game.round(second, "N4", "N3")
     game.finish(second, f"{winner} K3 M4 M3 N4 N3")

@@ -111,6 +111,7 @@ def text_stays_text(stage: Stage) -> None:
         foreign = page.run(INJECT, "img", {"src": f"{other}icon.svg"})
         stopped = [inline, foreign]
         check(stopped == ["script-src-elem", "img-src"], f"{page.name}'s policy holds: {stopped}")
+        page.close()
 
 
 def web_listeners(daemon: Daemon) -> set[str]:

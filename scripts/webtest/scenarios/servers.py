@@ -1,9 +1,9 @@
 """The other places that the page can come from, and how much comes."""
 
-from natlab.checks import check
+from natlab.checks import check, until
 from natlab.relays import RelayLab, using
 
-from ..games import check_record, check_stored
+from ..games import Game, check_record, check_stored
 from ..loading import MOST_BYTES, first_load_bytes
 from ..stage import Stage
 
@@ -39,10 +39,11 @@ def static_host(stage: Stage) -> None:
 
     ann, ben = stage.phone("Ann"), stage.phone("Ben")
     ann.visit(f"http://{server.address}/games/")
-    ann.offer({"Game": "Eye of Ra"})
+    ann.offer({"Game": "Eye of Ra"}, handicap="0")
     ann.give_name()
+    without_relays = ann.link()
     ann.accept_relays()
-    ann.loses_sight_of(at=".room .warning")
+    until("the link names the relay", lambda: ann.link() != without_relays)
     ben.take_seat(ann.link())
     ben.accept_relays()
     ann.move("K4")
@@ -57,6 +58,10 @@ def static_host(stage: Stage) -> None:
 
 def first_load(stage: Stage) -> None:
     """All that a guest's first visit downloads is at most 1.3 MB."""
-    size = first_load_bytes(stage.phone("Ann"), stage.host())
+    host, ann = stage.host(), stage.phone("Ann")
+    size, before = first_load_bytes(host), ann.browser.host.received()
     stage.lab.timings.append(f"{size:,} bytes")
     check(size <= MOST_BYTES, f"{size:,} bytes are at most {MOST_BYTES:,}")
+    Game.against(host, ann)
+    received = ann.browser.host.received() - before
+    check(size / 2 < received < 1.5 * size, f"the module comes once, in {received:,} bytes")
