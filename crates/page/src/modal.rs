@@ -94,7 +94,10 @@ impl From<Dialog> for Modal {
         let (title, question, choices) = match dialog {
             Dialog::Prompt(prompt) => return Self::Prompt(prompt),
             Dialog::Confirm { title, question, no, yes } => {
-                (title, question, vec![choice(Weight::Plain, no), choice(Weight::Main, yes)])
+                // Where no is a decision too, as with consent, neither answer is pressed on anyone.
+                let lead =
+                    if matches!(no.1, Action::Nothing) { Weight::Main } else { Weight::Plain };
+                (title, question, vec![choice(Weight::Plain, no), choice(lead, yes)])
             }
             Dialog::Choose { title, question, choices } => {
                 let choices = choices.into_iter().map(|answer| choice(Weight::Plain, answer));

@@ -131,8 +131,8 @@ fn offer(ui: Ui, listed: &OpenGame, standing: &str, controls: Controls) -> Html 
         <li class="row">
             <div class="summary">
                 {boards::emblem(listed.game.as_str())}
-                <strong>{format!("{} · {standing}", game_title(listed.game.as_str()))}</strong>
-                <bdi class="soft">{listed.describe()}</bdi>
+                <strong>{game_title(listed.game.as_str())}{" · "}<bdi>{listed.name.to_string()}</bdi></strong>
+                <span class="soft">{standing}{". "}<bdi>{listed.describe()}</bdi></span>
             </div>
             {group("buttons", weights.zip(controls).map(|(weight, control)| ui.control(weight, control)))}
         </li>
