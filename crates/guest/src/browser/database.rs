@@ -40,12 +40,14 @@ extern "C" {
 }
 
 /// Why nothing was read or written.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub(super) enum DatabaseError {
-    /// Another tab has claimed a later term.
+    #[error("another tab has taken over")]
     Deposed,
+    #[error("this browser's storage is full")]
     Full,
     /// The browser's own words. The connection may be of no more use.
+    #[error("{0}")]
     Other(String),
 }
 
@@ -65,12 +67,9 @@ impl From<JsValue> for DatabaseError {
 
 impl From<DatabaseError> for Failure {
     fn from(error: DatabaseError) -> Self {
-        let (cause, remedy) = match error {
-            DatabaseError::Deposed => ("another tab has taken over".to_owned(), Remedy::Retry),
-            DatabaseError::Full => ("this browser's storage is full".to_owned(), Remedy::FreeSpace),
-            DatabaseError::Other(cause) => (cause, Remedy::Retry),
-        };
-        Self::new(Code::STORAGE, format!("{cause}; nothing was signed or sent")).with_remedy(remedy)
+        let is_full = matches!(error, DatabaseError::Full);
+        let remedy = if is_full { Remedy::FreeSpace } else { Remedy::Retry };
+        Self::new(Code::STORAGE, format!("{error}; nothing was signed or sent")).with_remedy(remedy)
     }
 }
 

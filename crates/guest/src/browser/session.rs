@@ -15,7 +15,6 @@ use benben_protocol::mailbox::SocketEvent;
 use benben_protocol::{Identity, Millis, Name};
 use gloo_timers::callback::Timeout;
 use web_sys::console;
-use zeroize::Zeroizing;
 
 use super::database::{Database, DatabaseError};
 use super::messages::Start;
@@ -85,18 +84,13 @@ pub(super) struct Session {
 
 impl Session {
     /// Starts a node on what was read when `term` was claimed. `inbox` queues a message for it.
-    pub(super) async fn start(
+    pub(super) fn start(
         Start { site, page_url, .. }: &Start,
         database: Database,
         term: Term,
-        mut home: Home,
+        home: Home,
         inbox: Rc<dyn Fn(Message)>,
     ) -> Result<Self, Failure> {
-        if home.is_empty() {
-            let key = [Edit::set_key(&Identity::from_secret(&Zeroizing::new(system::random())))];
-            database.write(term, &key).await?;
-            home.apply(key);
-        }
         let identity = home.identity().ok_or_else(|| {
             let advice = "clear this site's data, and restore a backup";
             Failure::new(Code::STORAGE, format!("the stored key is damaged; {advice}"))

@@ -1,23 +1,26 @@
 //! A tab's first worker. It runs the node while this tab leads, and otherwise follows the leader.
 
+use std::error::Error;
 use std::rc::Rc;
 
 use benben_model::page::{Absence, Number, ToPage};
 use benben_model::{Failure, Reply};
 use benben_node::JobId;
+use benben_protocol::Identity;
 use futures::channel::mpsc::{self, UnboundedReceiver, UnboundedSender};
 use futures::{FutureExt, StreamExt};
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use wasm_bindgen::UnwrapThrowExt;
 use web_sys::BroadcastChannel;
+use zeroize::Zeroizing;
 
 use super::database::{Database, DatabaseError};
 use super::messages::{Broadcast, CHANNEL, FromWorker, JobName, Start, ToWorker, listen, to_json};
 use super::session::{self, End, Report, Session};
 use super::system;
 use crate::election::{BEAT_MS, Election, TabId, Term};
-use crate::home::Edit;
+use crate::home::{Edit, Home};
 
 enum Message {
     Page(ToWorker),
@@ -152,7 +155,7 @@ impl Tab {
             // If another tab has the next term, the claim finds that out.
             End::Stale | End::Database(DatabaseError::Deposed) => {}
             // The beats bring another try.
-            End::Database(error) => return self.stop(no_storage(error.into())),
+            End::Database(error) => return self.stop(Absence::NoStorage(error.to_string())),
             End::Restore(tab, number, edits) => self.restore(tab, number, &edits).await,
         }
         self.claim(Some(self.election.term())).await;
@@ -170,12 +173,12 @@ impl Tab {
         if seen.is_some() {
             self.stop(Absence::Reconnecting);
         }
-        if let Err(failure) = self.try_claim(seen).await {
-            self.stop(no_storage(failure));
+        if let Err(cause) = self.try_claim(seen).await {
+            self.stop(Absence::NoStorage(cause.to_string()));
         }
     }
 
-    async fn try_claim(&mut self, seen: Option<Term>) -> Result<(), Failure> {
+    async fn try_claim(&mut self, seen: Option<Term>) -> Result<(), Box<dyn Error>> {
         let database = Database::open().await?;
         let latest = database.latest_term().await?;
         if seen.is_some_and(|seen| seen < latest) {
@@ -183,7 +186,7 @@ impl Tab {
             return Ok(());
         }
         let (me, term) = (self.start.tab, latest.next());
-        let home = match database.claim(term).await {
+        let home = match open_home(&database, term).await {
             Err(DatabaseError::Deposed) => {
                 self.election.settle(term, None);
                 return Ok(());
@@ -195,7 +198,7 @@ impl Tab {
         let inbox = self.inbox.clone();
         let inbox = Rc::new(move |it| _ = inbox.unbounded_send(Message::Session(term, it)));
         inbox(session::Message::TabJoined(me));
-        self.session = Some(Session::start(&self.start, database, term, home, inbox).await?);
+        self.session = Some(Session::start(&self.start, database, term, home, inbox)?);
         Ok(())
     }
 
@@ -221,6 +224,13 @@ fn post(message: &FromWorker) {
     let _ = system::worker().post_message(&to_json(message));
 }
 
-fn no_storage(failure: Failure) -> Absence {
-    Absence::NoStorage(failure.message)
+/// Claims a term, and makes a key on a first visit.
+async fn open_home(database: &Database, term: Term) -> Result<Home, DatabaseError> {
+    let mut home = database.claim(term).await?;
+    if home.is_empty() {
+        let key = [Edit::set_key(&Identity::from_secret(&Zeroizing::new(system::random())))];
+        database.write(term, &key).await?;
+        home.apply(key);
+    }
+    Ok(home)
 }
