@@ -219,6 +219,7 @@ impl App {
         (self.address, self.modal) = (address, None);
         (self.cues, self.is_new) = (Cues::default(), true);
         self.hand = Hand::new(self.session.screen());
+        self.node.stop_knocking();
     }
 
     fn press(&mut self, key: &str) {

@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use benben_client::{Refreshes, Request};
+use benben_model::call::{self, Call};
 use benben_model::page::{Absence, FromPage, Number, Place, Question};
-use benben_model::{Code, Failure, call};
+use benben_model::{Code, Failure};
 use benben_protocol::GameId;
 
 /// Past this many open questions, the node is not answering, and more would not help.
@@ -107,6 +108,16 @@ impl Node {
             self.send(Errand::Request(next));
         }
         Some(errand)
+    }
+
+    /// Withdraws the knocks, which end with their screen.
+    pub(crate) fn stop_knocking(&mut self) {
+        let is_knock = |_: &Number, errand: &mut Errand| matches!(errand, Errand::Request(request) if matches!(request.call(), Call::Enter(_)));
+        for (number, _) in self.open.extract_if(.., is_knock) {
+            if let Some(send) = &self.send {
+                send(FromPage::Withdraw(number));
+            }
+        }
     }
 
     pub(crate) fn arrived(&mut self, place: Place) {
