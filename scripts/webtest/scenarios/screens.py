@@ -57,6 +57,7 @@ class Tour:
         self.lobby()
         self.offering()
         self.learning()
+        self.mistakes()
         self.page.home()
         self.page.press("Friends", within="main")
         self.look("friends", "Omar", at=".row")
@@ -149,6 +150,17 @@ class Tour:
         self.page.place("K4")
         self.look("lesson-eye-of-ra", at=".lesson.done")
 
+    def mistakes(self) -> None:
+        page = self.page
+        page.visit(f"{self.url}#/join/benben1cutshort")
+        self.look("damaged-link", "This link is damaged")
+        page.visit(f"{self.url}#/game/{'0' * 64}")
+        self.look("missing-game", "That game is not here")
+        page.home()
+        page.press("Use a ticket")
+        page.press("To play")
+        self.look_at_dialog("prompt", "Paste the ticket")
+
 
 def phone_screens(stage: Stage) -> None:
     """Every screen fits a guest's phone, and axe-core finds no fault, light or dark."""
@@ -163,4 +175,9 @@ def desktop_screens(stage: Stage) -> None:
     lan_url(daemon)
     # On one computer they are neighbours, though the club's network carries no mDNS.
     omar = stage.daemon("Omar", host=daemon.host)
-    Tour(stage, page, omar, page.address().partition("#")[0]).run()
+    url = page.address().partition("#")[0]
+    tour = Tour(stage, page, omar, url)
+    page.visit(url.replace("127.0.0.1", "localhost"))
+    tour.look("locked", "not let in", at=".absence")
+    page.visit(url)
+    tour.run()
