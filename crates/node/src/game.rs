@@ -154,7 +154,14 @@ impl Game {
 
     /// Whether the player wanted a seat, and has none and waits for none.
     pub(crate) fn is_left_out(&self) -> bool {
-        self.meta.wants_seat && (!self.table.takes_part() || self.table.is_left_out())
+        let has_no_part = !(self.table.takes_part() || (self.is_live() && self.may_have_seat()));
+        self.meta.wants_seat && (has_no_part || self.table.is_left_out())
+    }
+
+    /// A home that has yet to hear from its peers may have a seat that it does not know of, and
+    /// would never learn of it if the game were put away.
+    pub(crate) fn may_have_seat(&self) -> bool {
+        self.is_seating() && self.table.may_sign().is_err()
     }
 
     pub(crate) fn has_applicant(&self, key: PlayerKey) -> bool {

@@ -312,10 +312,7 @@ impl<A: Archive> Node<A> {
         }
         // Whether or not it works, someone who asks for a seat or gives one up is no watcher.
         let gives_up_seat = matches!(act, Act::Leave) && game.is_seating();
-        // But a home that has yet to hear from its peers may have a seat that it does not know of,
-        // and would never learn of it if the game were put away.
-        let may_have_seat = game.is_seating() && game.table().may_sign().is_err();
-        if gives_up_seat || (matches!(act, Act::Join(_)) && !may_have_seat) {
+        if gives_up_seat || (matches!(act, Act::Join(_)) && !game.may_have_seat()) {
             game.meta_mut().wants_seat = true;
         }
         game.clear_warning(Subject::Signing);

@@ -6,7 +6,7 @@ const SEEDS: u64 = 1000;
 const TWO_COMPUTER_SEEDS: u64 = 30;
 /// Seeds with a rare turn: a rematch that gives way while it is being joined (two), a withheld move
 /// with only a watcher in touch, and a restored home that asks again for the seat that it has.
-const RARE_SEEDS: [u64; 4] = [17_600, 35_716, 19_055, 30_003];
+const RARE_SEEDS: [u64; 5] = [17_600, 35_716, 19_055, 30_003, 98_853];
 
 /// A batch that stopped trying one of these would pass for the wrong reason.
 const EXPECTED: &str = "2 players; 3 players; 4 players; 5 players; bad weather; partition; crash; \
