@@ -55,6 +55,7 @@ pub(super) fn picture(board: &Board, hand: Option<&Hand>) -> Html {
                 {stamped("taken", &circle(40), centres(marks.captured))}
                 <g>{for [Colour::Black, Colour::White].map(|colour| stones(board, colour))}</g>
                 {signs(board, &marks)}
+                if hand.is_some() { {stamped("pointed", CORNERS, centres(marks.pointed))} }
                 {for cursor.map(|cursor| aim(board, &marks, cursor))}
                 if hand.is_some() { <Targets /> }
             </svg>
@@ -172,7 +173,6 @@ fn signs(board: &Board, marks: &Marks) -> Html {
             {stamped("alarm", &circle(20), centres(marks.atari))}
             {for centres(marks.weak & stones.empty()).map(letter("alarm-letter", "?"))}
             {for centres(marks.atari).map(letter("alarm-letter small", "!"))}
-            {stamped("pointed", CORNERS, centres(marks.pointed))}
         </g>
     }
 }

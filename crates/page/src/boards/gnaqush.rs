@@ -63,7 +63,7 @@ pub(super) fn picture(board: &Board, steps: usize, hand: Option<&Hand>) -> Html 
             {stamped("cappable", "m-46-46h92v92h-92z", centres(reachable & game.occupied()))}
             {stamped("reachable", &circle(15), centres(reachable & !game.occupied()))}
             <g>{for game.occupied().iter().map(stack)}</g>
-            {stamped("pointed", CORNERS, centres(marks.pointed))}
+            if hand.is_some() { {stamped("pointed", CORNERS, centres(marks.pointed))} }
             if hand.is_some_and(Hand::is_on_keys) {
                 {stamped("cursor", "m-47-47h94v94h-94z", [centre(board.cursor())].into_iter())}
             }

@@ -60,7 +60,7 @@ pub(crate) fn board(ui: Ui, field: &Playfield) -> Html {
     }
 }
 
-/// A board's drawing, with or without the marks of somebody's hand.
+/// A board's drawing, with what is only for one player's eyes if it has their hand.
 pub(crate) fn picture(field: &Playfield, hand: Option<&Hand>) -> Html {
     match field.board() {
         Board::Gnaqush(board) => gnaqush::picture(board, field.played().len(), hand),
