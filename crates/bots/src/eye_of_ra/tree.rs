@@ -26,6 +26,8 @@ const NEAR_LAST: f32 = 0.15;
 /// The playouts after which a stone's answers join the tree, and how many of them do.
 const RIPE: f32 = 6.0;
 const BRANCHES: usize = 24;
+/// A favourite is seldom overtaken once it leads by this share of the playouts that are left.
+const SAFE_LEAD: f32 = 0.25;
 
 /// A stone, and what is known of it. Results are from the side of whoever plays it.
 struct Node {
@@ -112,6 +114,16 @@ impl<'a> Tree<'a> {
         let merit = |node: &Node| node.direct.points + node.direct.games + node.appeal;
         let choices = self.nodes[self.nodes[0].children.clone()].iter();
         choices.max_by(|a, b| merit(a).total_cmp(&merit(b))).map(|node| node.cell)
+    }
+
+    /// Whether so many more playouts are unlikely to change the best stone.
+    pub(super) fn is_settled(&self, playouts: usize) -> bool {
+        let (mut first, mut second) = (0.0_f32, 0.0_f32);
+        for node in &self.nodes[self.nodes[0].children.clone()] {
+            second = second.max(first.min(node.direct.games));
+            first = first.max(node.direct.games);
+        }
+        first - second > SAFE_LEAD * playouts as f32
     }
 
     /// Picks a path. It counts as lost until its result is in, which steers the next one away.

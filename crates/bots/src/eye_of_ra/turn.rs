@@ -81,7 +81,10 @@ impl<'a> Turn<'a> {
             if choices.len() > 1 { 2 * style.rounds / (1 + terrain.faces.len()) } else { 0 };
         let mut tree = Tree::new(&start, &instinct, self.colour, choices.into_iter());
         let mut grow = || {
-            for _ in (0..rounds).take_while(|_| !(search.stop)()) {
+            for left in (1..=rounds).rev() {
+                if (search.stop)() || tree.is_settled(left * style.abreast) {
+                    break;
+                }
                 tree.grow(style.abreast, rng);
             }
         };
