@@ -3,6 +3,8 @@
 //! A bot is a function of a position, a level and a seed. It reads no clock: the caller bounds
 //! its time through [`Search::stop`].
 
+#[doc(hidden)]
+pub mod analysis;
 pub mod arena;
 mod eye_of_ra;
 mod generic;

@@ -5,6 +5,9 @@ use std::str::FromStr;
 
 use crate::{About, Position, Seat, SeatSet, registry};
 
+/// The options that release 1 does not know, by game and key.
+const LATER_OPTIONS: [(&str, &str); 1] = [("eye-of-ra", "turns")];
+
 /// A value for every option of a game, each in its one spelling.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Options(BTreeMap<&'static str, String>);
@@ -115,6 +118,16 @@ impl Setup {
         self.about().options.iter().filter_map(|spec| {
             let value = self.options.get(spec.key);
             (value != spec.values.default_for(self.players)).then_some((spec.key, value))
+        })
+    }
+
+    /// The options to tell another program of: all but the unchanged ones that release 1 would
+    /// refuse as unknown.
+    #[doc(hidden)]
+    pub fn stated_options(&self) -> impl Iterator<Item = (&'static str, &str)> {
+        self.options.iter().filter(|&(key, _)| {
+            !LATER_OPTIONS.contains(&(self.about().id, key))
+                || self.changed_options().any(|(changed, _)| changed == key)
         })
     }
 

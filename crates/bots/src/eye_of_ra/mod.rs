@@ -4,9 +4,11 @@
 //! shapes and tactics of Go, and a tree search tests what instinct suggests. A proof tells either
 //! side when to resign.
 
+mod analysis;
 mod board;
 mod grid;
 mod instinct;
+mod odds;
 mod plan;
 mod playout;
 mod proof;
@@ -21,6 +23,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use crate::{Decision, Level, Search};
+pub(crate) use analysis::{chances, judge};
 use turn::Turn;
 
 /// How a level thinks.

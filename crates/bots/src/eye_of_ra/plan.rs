@@ -39,6 +39,11 @@ pub(super) struct Plan {
 }
 
 impl Plan {
+    /// Its cost, in stones.
+    pub(super) fn stones(&self) -> f32 {
+        self.cost as f32 / STONE as f32
+    }
+
     /// From 0 to 1: how this plan compares with the cheapest.
     pub(super) fn promise(&self, best: &Self) -> f32 {
         ((best.cost + STONE) as f32 / (self.cost + STONE) as f32).min(1.0)

@@ -14,7 +14,8 @@ pub(super) fn is_lost(game: &EyeOfRa, colour: Colour) -> bool {
     }
     let (stones, terrain) = (game.stones(), Terrain::of_the_team(game));
     match colour {
-        Colour::White => black_cannot_be_stopped(stones, &terrain),
+        Colour::White => turns_to_win(stones, &terrain)
+            .is_some_and(|turns| game.turns_left().is_none_or(|left| turns <= usize::from(left))),
         Colour::Black if may_stray(game) => {
             Walls::living(stones).shut_out_black(stones, terrain.barred)
         }
@@ -82,12 +83,15 @@ fn may_be_real(eye: Point, eyes: Points, room: Points) -> bool {
     (room - eye).parts().all(|part| !part.meets(eye.neighbours()) || part.meets(others))
 }
 
-/// Whether Black has a living group, and a way to join it to the Eye that White cannot cut.
-fn black_cannot_be_stopped(stones: &Stones, terrain: &Terrain) -> bool {
+/// The most turns that Black needs, if it has a living group and a way to join it to the Eye that
+/// White cannot cut.
+fn turns_to_win(stones: &Stones, terrain: &Terrain) -> Option<usize> {
     let life = stones.life(Colour::Black, terrain.barred);
     let group = secure(stones, Colour::Black, life.stones, Points::ALL - life.eyes, terrain);
     let doors = (Points::EYE & terrain.area & stones.empty()) - life.eyes;
-    group.meets(Points::EYE | doors.neighbours())
+    // A stone for each chain to be joined, and one for the door. The turn under way may be spent.
+    let turns = (group - life.stones).parts().count() + 2;
+    group.meets(Points::EYE | doors.neighbours()).then_some(turns)
 }
 
 /// `safe`, and every chain that can be joined to it at either of two `playable` points that serve

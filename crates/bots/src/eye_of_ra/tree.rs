@@ -13,6 +13,7 @@ use rayon::prelude::*;
 use super::grid::{Cell, Grid};
 use super::instinct::Instinct;
 use super::playout::Playout;
+use crate::Search;
 
 /// An untried stone counts as this many playouts with an average result.
 const PAR_GAMES: f32 = 8.0;
@@ -90,11 +91,43 @@ impl<'a> Tree<'a> {
         Self { start, instinct, nodes }
     }
 
-    /// Runs `count` playouts side by side. Their results are taken in order, so the tree does
-    /// not depend on which thread is first.
-    pub(super) fn grow(&mut self, count: usize, rng: &mut Xoshiro256PlusPlus) {
+    /// Searches for up to so many `rounds` of `abreast` playouts, until one stone stands out.
+    pub(super) fn settle(
+        &mut self,
+        rounds: usize,
+        abreast: usize,
+        search: &Search<'_>,
+        rng: &mut Xoshiro256PlusPlus,
+    ) {
+        for left in (1..=rounds).rev() {
+            if (search.stop)() || self.is_settled(left * abreast) {
+                break;
+            }
+            self.grow(None, abreast, rng);
+        }
+    }
+
+    /// Black's mean result once one of the first stones has had so many `playouts`.
+    pub(super) fn weigh(
+        &mut self,
+        cell: Cell,
+        playouts: usize,
+        search: &Search<'_>,
+        rng: &mut Xoshiro256PlusPlus,
+    ) -> Option<f32> {
+        let first = self.nodes[0].children.clone().find(|&index| self.nodes[index].cell == cell)?;
+        while self.nodes[first].direct.games < playouts as f32 && !(search.stop)() {
+            self.grow(Some(first), 1, rng);
+        }
+        let Node { colour, direct, .. } = self.nodes[first];
+        Some(for_side(colour, (direct.points + 0.5) / (direct.games + 1.0)))
+    }
+
+    /// Runs `count` playouts side by side, all from the node `first` if one is given. Their
+    /// results are taken in order, so the tree does not depend on which thread is first.
+    fn grow(&mut self, first: Option<usize>, count: usize, rng: &mut Xoshiro256PlusPlus) {
         let errands: Vec<_> =
-            (0..count).map(|_| Errand { path: self.descend(), seed: rng.random() }).collect();
+            (0..count).map(|_| Errand { path: self.descend(first), seed: rng.random() }).collect();
         let run = |errand: &Errand| {
             let mut game = self.replay(&errand.path);
             game.finish(&mut Xoshiro256PlusPlus::seed_from_u64(errand.seed));
@@ -117,7 +150,7 @@ impl<'a> Tree<'a> {
     }
 
     /// Whether so many more playouts are unlikely to change the best stone.
-    pub(super) fn is_settled(&self, playouts: usize) -> bool {
+    fn is_settled(&self, playouts: usize) -> bool {
         let (mut first, mut second) = (0.0_f32, 0.0_f32);
         for node in &self.nodes[self.nodes[0].children.clone()] {
             second = second.max(first.min(node.direct.games));
@@ -127,9 +160,10 @@ impl<'a> Tree<'a> {
     }
 
     /// Picks a path. It counts as lost until its result is in, which steers the next one away.
-    fn descend(&mut self) -> Vec<usize> {
-        let mut path = vec![0];
-        let mut at = 0;
+    fn descend(&mut self, first: Option<usize>) -> Vec<usize> {
+        let mut path: Vec<_> = [0].into_iter().chain(first).collect();
+        let mut at = first.unwrap_or(0);
+        self.nodes[0].direct.games += f32::from(u8::from(first.is_some()));
         loop {
             if self.nodes[at].children.is_empty() && self.nodes[at].direct.games >= RIPE {
                 self.expand(at, &path);
@@ -166,7 +200,7 @@ impl<'a> Tree<'a> {
     }
 
     fn record(&mut self, path: &[usize], for_black: f32, claims: &Grid<Option<Colour>>) {
-        let result = |colour| if colour == Colour::Black { for_black } else { 1.0 - for_black };
+        let result = |colour| for_side(colour, for_black);
         for &index in path {
             let node = &mut self.nodes[index];
             node.direct.points += result(node.colour);
@@ -179,4 +213,9 @@ impl<'a> Tree<'a> {
             }
         }
     }
+}
+
+/// Turns a result for Black into one for a colour, or back.
+pub(super) fn for_side(colour: Colour, result: f32) -> f32 {
+    if colour == Colour::Black { result } else { 1.0 - result }
 }

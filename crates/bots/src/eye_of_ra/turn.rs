@@ -2,7 +2,7 @@
 
 use benben_rules::Seat;
 use benben_rules::eye_of_ra::{Colour, EyeOfRa, Point, Points};
-use rand::RngExt;
+use rand::{RngExt, SeedableRng};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
 
@@ -26,6 +26,16 @@ pub(super) struct Turn<'a> {
     walls: Walls,
 }
 
+/// All that a search starts from.
+pub(super) struct Survey<'a> {
+    pub(super) start: Playout<'a>,
+    pub(super) instinct: Instinct,
+    /// The harmless stones, each with its face and its appeal, the most appealing first.
+    pub(super) choices: Vec<(Cell, usize, f32)>,
+    /// A stone that needs no search.
+    pub(super) obvious: Option<Point>,
+}
+
 impl<'a> Turn<'a> {
     pub(super) fn new(game: &'a EyeOfRa, seat: Seat) -> Self {
         let colour = game.colour(seat);
@@ -46,17 +56,33 @@ impl<'a> Turn<'a> {
         if self.has_nothing_to_gain() {
             return None;
         }
+        let Survey { start, instinct, mut choices, obvious } = self.survey(style.blur, rng);
+        if obvious.is_some() {
+            return obvious;
+        }
+        choices.truncate(style.breadth);
+        let rounds = if choices.len() > 1 { self.share_of(style.rounds) } else { 0 };
+        let mut tree = Tree::new(&start, &instinct, self.colour, choices.into_iter());
+        match style.abreast {
+            1 => tree.settle(rounds, 1, search, rng),
+            // From inside the pool, a round does not have to wait for a thread to wake.
+            _ => rayon::scope(|_| tree.settle(rounds, style.abreast, search, rng)),
+        }
+        tree.best()?.point()
+    }
+
+    /// What instinct makes of the position, misjudging each stone by up to `blur`.
+    pub(super) fn survey(&self, blur: f32, rng: &mut Xoshiro256PlusPlus) -> Survey<'_> {
         let (terrain, stones) = (&self.terrain, self.game.stones());
         let planner = Planner::new(terrain, self.walls.stones, rng);
         let (plan, mut lawful) = (planner.plan(stones, terrain.area), self.lawful());
+        let mut obvious = None;
         if self.colour == Colour::Black {
-            if let Some(winner) = lawful.iter().find(|&point| self.wins_at(point)) {
-                return Some(winner);
-            }
+            obvious = lawful.iter().find(|&point| self.wins_at(point));
             if let Some(plan) = plan {
                 // What is left to do in the Eye, White cannot hinder.
-                if (plan.needs - Points::EYE).is_empty() && plan.needs.meets(lawful) {
-                    return (plan.needs & lawful).iter().choose(rng);
+                if obvious.is_none() && (plan.needs - Points::EYE).is_empty() {
+                    obvious = (plan.needs & lawful).iter().choose(rng);
                 }
                 lawful = lawful - ((plan.eyes - plan.needs) & Points::EYE);
             }
@@ -69,31 +95,25 @@ impl<'a> Turn<'a> {
                     && start.board.fate(self.colour, cell) != Fate::SelfAtari
         };
         let choice = |cell| {
-            let misjudgement = style.blur * rng.random::<f32>();
+            let misjudgement = blur * rng.random::<f32>();
             (cell, self.face_of(cell), instinct.appeal(&start, self.colour, cell) + misjudgement)
         };
         let cells = lawful.iter().map(Cell::from);
         let mut choices: Vec<_> = cells.filter(is_harmless).map(choice).collect();
         choices.sort_by(|a, b| b.2.total_cmp(&a.2));
-        choices.truncate(style.breadth);
+        Survey { start, instinct, choices, obvious }
+    }
 
-        let rounds =
-            if choices.len() > 1 { 2 * style.rounds / (1 + terrain.faces.len()) } else { 0 };
-        let mut tree = Tree::new(&start, &instinct, self.colour, choices.into_iter());
-        let mut grow = || {
-            for left in (1..=rounds).rev() {
-                if (search.stop)() || tree.is_settled(left * style.abreast) {
-                    break;
-                }
-                tree.grow(style.abreast, rng);
-            }
-        };
-        match style.abreast {
-            1 => grow(),
-            // From inside the pool, a round does not have to wait for a thread to wake.
-            _ => rayon::scope(|_| grow()),
-        }
-        tree.best()?.point()
+    /// What this turn gets of the rounds for one face. Each further face makes playouts longer.
+    pub(super) fn share_of(&self, rounds: usize) -> usize {
+        2 * rounds / (1 + self.terrain.faces.len())
+    }
+
+    /// About how many stones Black needs for its cheapest plan, if it has one.
+    pub(super) fn stones_needed(&self) -> Option<f32> {
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+        let planner = Planner::new(&self.terrain, self.walls.stones, &mut rng);
+        planner.plan(self.game.stones(), self.terrain.area).map(|plan| plan.stones())
     }
 
     /// Whether a pass is as good as any stone.
@@ -107,7 +127,7 @@ impl<'a> Turn<'a> {
     }
 
     /// The stones that break no rule. Only White strays, to follow a team that has strayed more.
-    fn lawful(&self) -> Points {
+    pub(super) fn lawful(&self) -> Points {
         let (game, variant) = (self.game, self.game.variant());
         let has_strayed_more = |seat| game.strays(seat) > game.strays(self.seat);
         let bounds = match variant.faces.get(self.seat.index()) {
@@ -137,7 +157,7 @@ impl<'a> Turn<'a> {
     }
 
     /// The face of the terrain for which a stone counts.
-    fn face_of(&self, cell: Cell) -> usize {
+    pub(super) fn face_of(&self, cell: Cell) -> usize {
         let fits = |&(face, next): &(usize, Colour)| {
             next == self.colour && self.terrain.memberships[cell] & 1 << face != 0
         };

@@ -58,6 +58,11 @@ impl Judge {
         Self::with(game, patience, Values::with_guile(guile))
     }
 
+    /// A judge that takes no side, and whose values stay the same throughout a game.
+    pub(super) fn impartial(game: &Gnaqush) -> Self {
+        Self::with(game, FULL, Values::with_guile(FULL / 2))
+    }
+
     fn with(game: &Gnaqush, patience: Score, values: Values) -> Self {
         let seats = SeatSet::first(game.players()).iter();
         let courses = seats.map(|seat| Course::new(game, seat, &values)).collect();
@@ -85,7 +90,7 @@ impl Judge {
     }
 
     /// What each seat has left to do.
-    fn work_left(&self, game: &Gnaqush) -> [Score; SEATS] {
+    pub(super) fn work_left(&self, game: &Gnaqush) -> [Score; SEATS] {
         let mut costs: [ArrayVec<Score, PIECES>; SEATS] = Default::default();
         let mut locks = ArrayVec::<Lock, { SEATS * PIECES }>::new();
         for square in game.occupied().iter() {

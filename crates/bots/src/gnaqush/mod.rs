@@ -3,6 +3,7 @@
 //! They play to win and never for a draw. When they are far ahead, or nothing has ascended for
 //! a while, they stop hindering their rivals and only race.
 
+mod analysis;
 mod course;
 mod judge;
 mod tree;
@@ -14,6 +15,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use crate::{Decision, Level, Search};
+pub(crate) use analysis::{chances, judge};
 use judge::Judge;
 use tree::{Round, Tree};
 use values::{FULL, STEP, Score};

@@ -90,8 +90,7 @@ impl GameView {
             game: offer.game,
             options: ledger
                 .setup()
-                .options()
-                .iter()
+                .stated_options()
                 .map(|(key, value)| (key.into(), value.into()))
                 .collect(),
             players: Seated::all(ledger),

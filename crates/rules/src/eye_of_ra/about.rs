@@ -81,6 +81,12 @@ const OPTIONS: &[OptionSpec] = &[
         ]),
         house_rule: true,
     },
+    OptionSpec {
+        key: "turns",
+        help: "The turns in which Black must win, or 0 for no limit.",
+        values: Values::Number { range: 0..=100, default: 0 },
+        house_rule: true,
+    },
 ];
 
 /// `docs/bots.md` has the win rates behind these.

@@ -14,6 +14,7 @@ pub(super) enum Ending {
     TooLong,
     WhiteLeft,
     BlackLeft,
+    OutOfTurns,
 }
 
 impl EyeOfRa {
@@ -64,6 +65,7 @@ impl EyeOfRa {
             Ending::TooLong => "Black has not won in 2,000 moves",
             Ending::WhiteLeft => "White left the game",
             Ending::BlackLeft => "the last Black player left the game",
+            Ending::OutOfTurns => "Black has run out of turns",
         };
         match self.disqualified() {
             Some(seat) => {

@@ -16,6 +16,8 @@ pub struct EyeOfRa {
     pub(super) active: SeatSet,
     pub(super) moves: u16,
     pub(super) is_first_turn: bool,
+    /// Under a limit, the turns that Black has still to play or to finish.
+    pub(super) turns_left: Option<u8>,
     /// White's wrong challenges in this turn.
     pub(super) penalty: u8,
     /// While White has to answer a stone: the board before it, and whether it was legal.
@@ -92,6 +94,11 @@ impl EyeOfRa {
         (self.blacks().len() as u8).saturating_sub(self.penalty + played)
     }
 
+    /// The turns that Black has still to play or to finish, if the game has a limit.
+    pub fn turns_left(&self) -> Option<u8> {
+        self.turns_left
+    }
+
     /// The stone that White has to answer as referee.
     pub fn stone_to_answer(&self) -> Option<Point> {
         if let Phase::Answer { stone, .. } = self.phase { Some(stone) } else { None }
@@ -144,6 +151,7 @@ impl Game for EyeOfRa {
             active: SeatSet::first(players),
             moves: 0,
             is_first_turn: true,
+            turns_left: options.get("turns").parse().ok().filter(|&turns| turns > 0),
             penalty: 0,
             disputed: None,
         })

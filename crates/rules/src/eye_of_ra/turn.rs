@@ -109,6 +109,11 @@ impl EyeOfRa {
         } else if !self.board.placed_this_turn {
             self.phase = Phase::Over(Ending::BlackPassed);
         } else {
+            self.turns_left = self.turns_left.map(|turns| turns.saturating_sub(1));
+            if self.turns_left == Some(0) {
+                self.phase = Phase::Over(Ending::OutOfTurns);
+                return;
+            }
             self.phase = Phase::White { played: 0, fits: Fits::NO_STONES };
             if self.white_moves_left() == 0 {
                 self.end_turn();

@@ -31,6 +31,7 @@ pub(super) fn write_state(game: &EyeOfRa, bytes: &mut Vec<u8>) {
     if let Some(disputed) = &game.disputed {
         write_board(&disputed.0, bytes);
     }
+    bytes.extend(game.turns_left);
 }
 
 fn write_board(board: &Board, bytes: &mut Vec<u8>) {
@@ -58,6 +59,7 @@ pub(super) fn details(game: &EyeOfRa) -> Value {
         "stone_to_answer": game.stone_to_answer().map(|point| point.to_string()),
         "strays": seats.iter().map(|seat| game.strays(seat)).collect::<Value>(),
         "moves_until_limit": MOVE_LIMIT.saturating_sub(game.moves),
+        "turns_left": game.turns_left,
     })
 }
 
@@ -116,6 +118,9 @@ fn notes(game: &EyeOfRa) -> Vec<String> {
     }
     if game.to_move().is_some() && game.height() > 0 {
         notes.push(format!("White may play up to line {}, or in contact", game.height().min(8)));
+    }
+    if let Some(turns) = game.to_move().and(game.turns_left) {
+        notes.push(format!("Black's turns left: {turns}"));
     }
     if game.variant.lenient {
         let seats = SeatSet::first(game.white().0 + 1).iter();

@@ -69,7 +69,7 @@ impl Outsider {
     ) -> Result<Decision, String> {
         let question = Question {
             game: setup.about().id,
-            options: setup.options().iter().collect(),
+            options: setup.stated_options().collect(),
             seats: setup.players(),
             my_seat: turn.seat,
             moves: turn.moves,

@@ -44,6 +44,7 @@ fn white_limits(game: &EyeOfRa) -> Vec<String> {
         let faces: Vec<_> = game.open_faces().map(Face::name).collect();
         notes.push(format!("White has {} left: {}.", game.white_moves_left(), faces.join(", ")));
     }
+    notes.extend(game.turns_left().map(|turns| format!("Black's turns left: {turns}.")));
     notes
 }
 

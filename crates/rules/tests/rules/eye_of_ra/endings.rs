@@ -96,6 +96,26 @@ fn white_wins_after_two_thousand_moves() {
 }
 
 #[test]
+fn white_wins_once_black_has_had_its_last_turn() {
+    let last = start("3 turns=2 handicap=1").then("K4 K3 D10 C10 K2 B10 K5");
+    assert_eq!((last.mover(), &last.details()["turns_left"]), (Some(1), &json!(1)));
+    assert_eq!(last.then("E10").ending().unwrap(), "Black has run out of turns");
+    assert_eq!((last.then("E10").won_by(), last.then("pass").won_by()), (vec![2], vec![2]));
+    assert_eq!(scene("5 turns=1", OPEN_H, "", Black).then("K10").won_by(), [0, 1, 2, 3]);
+    assert_ne!(start("2 turns=9").digest(), start("2 turns=10").digest());
+}
+
+#[test]
+fn a_game_with_no_limit_on_turns_states_only_the_options_of_the_first_release() {
+    let keys = |words| {
+        let setup = crate::support::setup(words);
+        setup.stated_options().map(|(key, _)| key).collect::<Vec<_>>().join(" ")
+    };
+    assert_eq!(keys("eye-of-ra 2 turns=0"), "bounds eyes faces handicap referee");
+    assert_eq!(keys("eye-of-ra 2 turns=9"), "bounds eyes faces handicap referee turns");
+}
+
+#[test]
 fn a_black_player_leaves_their_stones_and_their_face() {
     let position = start("3").then("K4 D10 leave:1");
     assert_eq!(position.board()["D10"], "black");

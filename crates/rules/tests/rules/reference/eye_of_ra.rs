@@ -147,6 +147,7 @@ impl Game {
             self.black_won = Some(true);
         } else if self.moves >= 2000
             || self.queue.is_empty() && self.played.len() == self.turn_start
+            || self.queue.is_empty() && self.is("turns", &(self.turns + 1).to_string())
         {
             self.black_won = Some(false);
         } else if self.queue.is_empty() && (white_passed || white_used >= self.blacks().len()) {
