@@ -10,11 +10,16 @@ mod eye_of_ra;
 mod generic;
 mod gnaqush;
 mod level;
+#[doc(hidden)]
+pub mod puzzle;
+mod reason;
 mod search;
 
 use benben_rules::Position;
 
 pub use level::{Level, UnknownLevel};
+#[doc(hidden)]
+pub use reason::reason;
 pub use search::{Decision, Search};
 
 /// What a bot does for the seat on turn, or `None` if the game is over.

@@ -6,6 +6,7 @@ mod eye_of_ra;
 mod gnaqush;
 mod levels;
 mod options;
+mod reasons;
 
 use benben_bots::arena::{Match, Outcome, Report};
 use benben_bots::{Decision, Level, Search, decide};
