@@ -4,6 +4,9 @@
 
 mod client;
 mod connection;
+// Internal: it is for the faces and the daemon, and may change in any release.
+#[doc(hidden)]
+pub mod documents;
 mod home;
 mod launch;
 mod text_file;

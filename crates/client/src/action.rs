@@ -2,6 +2,7 @@
 
 use benben_model::Failure;
 use benben_model::call::Ask;
+use benben_model::documents::DocumentCall;
 
 use crate::boards::Gesture;
 use crate::screens::{Command, Route};
@@ -44,6 +45,8 @@ pub enum Action {
 pub enum Effect {
     /// Make a call, and act on [`Request::answered`].
     Ask(Request),
+    /// Read or write documents, and act on [`crate::Documents::answered`].
+    Documents(DocumentCall),
     /// Put a question.
     Dialog(Box<Dialog>),
     /// Help the player to pass this ticket on.

@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use benben_model::documents::Document;
 use benben_model::view::{ChatLine, Friend, GameBrief, Offered, OpenGame, Profile};
 use benben_model::{Event, GameView, MailboxView, game_title, standing};
 use benben_protocol::{GameId, Millis, PlayerKey, printable};
 use benben_rules::Seat;
 
+use crate::Documents;
 use crate::words::sentence;
 
 /// Something learnt from the node.
@@ -29,6 +31,8 @@ pub enum Update {
     Friends(Vec<Friend>),
     Chat(GameId, Vec<ChatLine>),
     Tickets(Offered),
+    /// Documents, and the start of their names if they are all that have it.
+    Documents(Option<String>, Vec<Document>),
 }
 
 /// How things stand with the node.
@@ -92,6 +96,7 @@ pub struct State {
     pub lobby: Vec<OpenGame>,
     pub friends: Vec<Friend>,
     pub tickets: BTreeMap<GameId, Offered>,
+    pub documents: Documents,
     games: BTreeMap<GameId, Held>,
     chats: BTreeMap<GameId, Vec<ChatLine>>,
     replacements: BTreeMap<GameId, GameId>,
@@ -111,6 +116,7 @@ impl State {
             lobby: Vec::new(),
             friends: Vec::new(),
             tickets: BTreeMap::new(),
+            documents: Documents::default(),
             games: BTreeMap::new(),
             chats: BTreeMap::new(),
             replacements: BTreeMap::new(),
@@ -174,6 +180,7 @@ impl State {
                 streamed.into_iter().for_each(|line| self.add_chat(line));
             }
             Update::Tickets(offered) => drop(self.tickets.insert(offered.id, offered)),
+            Update::Documents(read, documents) => self.documents.take_in(read, documents),
         }
     }
 

@@ -1,4 +1,4 @@
-//! A home as one tar file: its key, its config and its journal.
+//! A home as one tar file: its key, its config, its documents and its journal.
 
 use std::io::{self, Read, Seek, Write};
 
@@ -12,19 +12,36 @@ pub const KEY_OFFSET: u64 = 512;
 
 const KEY_NAME: &str = "key";
 const CONFIG_NAME: &str = "benben.toml";
+/// The directory of a home that holds its documents, which is also their place in a backup.
+pub const DOCUMENTS: &str = "documents";
 const SMALL_FILE_BYTES: u64 = 1024 * 1024;
+
+/// The name of the document that a file holds, if its name is one that a document's can be.
+pub fn document_name(file_name: &str) -> Option<&str> {
+    let is_plain = |name: &&str| name.bytes().all(|it| it.is_ascii_alphanumeric() || it == b'-');
+    file_name.strip_suffix(".json").filter(is_plain)
+}
+
+/// Where a document's file is, from the top of a home or a backup.
+pub fn document_path(name: &str) -> String {
+    format!("{DOCUMENTS}/{name}.json")
+}
 
 /// Writes a backup. `fill` writes the journal's frames.
 pub fn write(
     output: impl Write + Seek,
     key: &[u8],
     config: Option<&[u8]>,
+    documents: &[(String, String)],
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
 ) -> io::Result<()> {
     let mut archive = tar::Builder::new(output);
     append(&mut archive, KEY_NAME, key)?;
     if let Some(config) = config {
         append(&mut archive, CONFIG_NAME, config)?;
+    }
+    for (name, text) in documents {
+        append(&mut archive, &document_path(name), text.as_bytes())?;
     }
     // It comes last, so that a backup which holds all of it is whole.
     let mut header = private_header();
@@ -54,6 +71,8 @@ pub struct Parts {
     pub identity: Identity,
     /// The config file, if the home had one.
     pub config: Option<Vec<u8>>,
+    /// The name and the text of each document.
+    pub documents: Vec<(String, String)>,
 }
 
 /// Why a backup was not read.
@@ -71,6 +90,7 @@ pub enum ReadError {
 pub fn read(input: impl Read, journal: &mut impl Write) -> Result<Parts, ReadError> {
     let mut archive = tar::Archive::new(input);
     let (mut identity, mut config, mut has_journal) = (None, None, false);
+    let mut documents = Vec::new();
     for part in archive.entries().map_err(|_| ReadError::Bad)? {
         let mut part = part.map_err(|_| ReadError::Bad)?;
         match &*part.path_bytes().into_owned() {
@@ -89,11 +109,19 @@ pub fn read(input: impl Read, journal: &mut impl Write) -> Result<Parts, ReadErr
                 has_journal = true;
             }
             name if name.starts_with(b"journal-") => return Err(ReadError::Newer),
-            _ => {}
+            path => {
+                let file = str::from_utf8(path).ok().and_then(|path| path.split_once('/'));
+                if let Some((DOCUMENTS, file)) = file
+                    && let Some(name) = document_name(file)
+                {
+                    let text = read_small(part).ok_or(ReadError::Bad)?;
+                    documents.push((name.to_owned(), String::from_utf8_lossy(&text).into_owned()));
+                }
+            }
         }
     }
     match identity {
-        Some(identity) if has_journal => Ok(Parts { identity, config }),
+        Some(identity) if has_journal => Ok(Parts { identity, config, documents }),
         _ => Err(ReadError::Bad),
     }
 }

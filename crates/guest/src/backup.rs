@@ -19,7 +19,8 @@ const MAX_MEGABYTES: usize = 64;
 /// The base64 of a backup.
 pub(crate) fn write(home: &Home, identity: &Identity) -> Result<String, Failure> {
     let mut file = Cursor::new(Vec::new());
-    let written = backup::write(&mut file, key::to_text(identity).as_bytes(), None, |frames| {
+    let (key, documents) = (key::to_text(identity), home.documents(""));
+    let written = backup::write(&mut file, key.as_bytes(), None, &documents, |frames| {
         let mut add = |change: Change<'_>| {
             let mut batch = Batch::default();
             batch.push(change);
@@ -74,7 +75,8 @@ fn read_backup(file: &[u8]) -> Result<(Identity, Vec<Edit>), Failure> {
     })?;
     let restored = replay(&journal).ok_or_else(bad_file)?;
     let rows = restored.rows().map(|(key, value)| Edit::Put(key.to_vec(), value.to_vec()));
-    Ok((parts.identity, [Edit::clear()].into_iter().chain(rows).collect()))
+    let documents = parts.documents.iter().map(Edit::set_document);
+    Ok((parts.identity, [Edit::clear()].into_iter().chain(rows).chain(documents).collect()))
 }
 
 fn replay(journal: &[u8]) -> Option<Home> {
@@ -163,6 +165,22 @@ mod tests {
             entries.sort_by_key(Verified::id);
             assert_eq!(after.entries(game).unwrap(), entries);
         }
+    }
+
+    #[test]
+    fn documents_go_from_a_browser_to_a_home_and_back() {
+        let document = ("review-ab".to_owned(), "{\"é\":1}".to_owned());
+        let mut guest = restored(Home::default(), DAEMONS_BACKUP, false).unwrap();
+        guest.apply([Edit::set_document(&document)]);
+        let dir = tempfile::tempdir().unwrap();
+        let at = |name| dir.path().join(name);
+        drop(store_from(&backup_of(&guest), dir.path()));
+        assert_eq!(std::fs::read_to_string(at("documents/review-ab.json")).unwrap(), document.1);
+
+        let places = Places { key: at("key"), store: at("store"), config: at("config") };
+        benben_store::backup::write(&places, &at("again")).unwrap();
+        let back = restored(Home::default(), &std::fs::read(at("again")).unwrap(), false).unwrap();
+        assert_eq!(back.documents("review-"), [document]);
     }
 
     #[test]

@@ -6,11 +6,13 @@
 //! | A keyspace's number and a key, as in a daemon's journal | The node's value |
 //! | 255 and `key` | The secret key, as in a key file |
 //! | 255 and `restored` or `key-shared` | Nothing |
+//! | 255, `document/` and a name | A document's text |
 
 use std::collections::BTreeMap;
 
 use benben_driver::stored;
 use benben_formats::key;
+use benben_model::documents::Document;
 use benben_model::{Code, Failure};
 use benben_node::{Archive, Change, Item, Keyspace};
 use benben_protocol::entry::Verified;
@@ -22,6 +24,7 @@ pub(crate) const VERSION: u32 = 1;
 const ENTRY: u8 = 0;
 const OWN: u8 = 255;
 const SECRET_KEY: &[u8] = b"\xffkey";
+const DOCUMENT: &[u8] = b"\xffdocument/";
 
 /// One change to the rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -53,6 +56,11 @@ impl Edit {
 
     pub(crate) fn set_key(identity: &Identity) -> Self {
         Self::Put(SECRET_KEY.to_vec(), key::to_text(identity).as_bytes().to_vec())
+    }
+
+    pub(crate) fn set_document((name, text): &Document) -> Self {
+        let key = [DOCUMENT, name.as_bytes()].concat();
+        if text.is_empty() { Self::Delete(key) } else { Self::Put(key, text.as_bytes().to_vec()) }
     }
 
     pub(crate) fn clear() -> Self {
@@ -130,6 +138,13 @@ impl Home {
     pub(crate) fn all_entries(&self) -> impl Iterator<Item = (GameId, &[u8])> {
         let rows = self.starting_with(vec![ENTRY]);
         rows.filter_map(|(key, bytes)| Some((GameId(*key[1..].first_chunk()?), bytes.as_slice())))
+    }
+
+    /// The documents whose names start with `prefix`.
+    pub(crate) fn documents(&self, prefix: &str) -> Vec<Document> {
+        let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
+        let rows = self.starting_with([DOCUMENT, prefix.as_bytes()].concat());
+        rows.map(|(key, value)| (text(&key[DOCUMENT.len()..]), text(value))).collect()
     }
 
     fn starting_with(&self, prefix: Vec<u8>) -> impl Iterator<Item = (&Vec<u8>, &Vec<u8>)> {

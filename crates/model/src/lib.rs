@@ -5,6 +5,7 @@
 
 pub mod call;
 pub mod defaults;
+pub mod documents;
 mod event;
 mod failure;
 mod game;

@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
 use crate::call::Call;
+use crate::documents::DocumentCall;
 use crate::{Event, Failure};
 
 /// The page's name for one question, until it is answered or withdrawn.
@@ -26,6 +27,8 @@ pub enum FromPage {
 pub enum Question {
     /// Any call but `events`, since every event comes unasked.
     Call(Box<Call>),
+    /// Reads or writes the player's documents.
+    Documents(DocumentCall),
     /// A guest's key and games, as the base64 of a backup that a daemon can restore.
     Backup,
     /// Puts the base64 of a backup or a key file in place of a guest's home. The answer is `null`.

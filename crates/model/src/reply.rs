@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 
+use crate::documents::Document;
 use crate::view::{
     ChatLine, DaemonStatus, Finding, Friend, GameBrief, Imported, Knocked, Offered, OpenGame, Peer,
     Profile,
@@ -43,4 +44,5 @@ replies! {
     Friends(Vec<Friend>),
     Mailbox(MailboxView),
     Findings(Vec<Finding>),
+    Documents(Vec<Document>),
 }

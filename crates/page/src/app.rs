@@ -1,7 +1,7 @@
 //! The page's state, and what each message does to it.
 
 use benben_client::screens::{Command, Route, Screen};
-use benben_client::{Action, Effect, Request, Session, Update, naming};
+use benben_client::{Action, Documents, Effect, Request, Session, Update, naming};
 use benben_model::page::ToPage;
 use benben_model::{Code, Event, Failure, GameView, call};
 use benben_protocol::GameId;
@@ -160,6 +160,7 @@ impl App {
     fn carry_out(&mut self, effect: Effect) {
         match effect {
             Effect::Ask(request) => self.ask(Errand::Request(request)),
+            Effect::Documents(call) => self.ask(Errand::Documents(call)),
             Effect::Dialog(dialog) => self.modal = Some(Modal::from(*dialog)),
             Effect::Share(ticket) => self.modal = Some(Modal::Share(ticket)),
             Effect::Bell => self.sound(Sound::Attention),
@@ -273,6 +274,12 @@ impl App {
         let text = |json| serde_json::from_str::<String>(json).unwrap_or_default();
         match (errand, answer) {
             (Errand::Request(request), answer) => self.act(request.answered(answer)),
+            (Errand::Documents(call), answer) => {
+                let read = |json| {
+                    serde_json::from_str(json).map_err(|error| Failure::new(Code::DAEMON, error))
+                };
+                self.act(Documents::answered(call, answer.and_then(read)));
+            }
             (Errand::SaveRecord(id), Ok(json)) => {
                 self.files.save(&format!("benben-{}.json", id.short()), text(json).as_bytes());
             }

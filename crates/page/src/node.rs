@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use benben_client::{Refreshes, Request};
 use benben_model::call::{self, Call};
+use benben_model::documents::DocumentCall;
 use benben_model::page::{Absence, FromPage, Number, Place, Question};
 use benben_model::{Code, Failure};
 use benben_protocol::GameId;
@@ -17,6 +18,7 @@ const MOST_OPEN: usize = 64;
 pub(crate) enum Errand {
     /// For the session.
     Request(Request),
+    Documents(DocumentCall),
     SaveRecord(GameId),
     SaveBackup,
     Restore {
@@ -29,6 +31,7 @@ impl Errand {
     fn question(&self) -> Question {
         match self {
             Self::Request(request) => Question::Call(Box::new(request.call().clone())),
+            Self::Documents(call) => Question::Documents(call.clone()),
             Self::SaveRecord(id) => {
                 let export = call::Export { id: Some(id.to_string()), no_chat: false };
                 Question::Call(Box::new(export.into()))
@@ -41,7 +44,10 @@ impl Errand {
     }
 
     fn is_refresh(&self) -> bool {
-        matches!(self, Self::Request(request) if request.is_background())
+        match self {
+            Self::Request(request) => request.is_background(),
+            other => matches!(other, Self::Documents(DocumentCall::Read(_))),
+        }
     }
 }
 

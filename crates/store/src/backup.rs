@@ -1,4 +1,4 @@
-//! A home as one tar file: its key, its journal and its config.
+//! A home as one tar file: its key, its journal, its config and its documents.
 
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Seek};
@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use benben_formats::backup::{self, KEY_OFFSET, Parts, ReadError};
 use benben_formats::journal;
-use benben_platform::file;
+use benben_platform::{file, private};
 use benben_protocol::Identity;
 
 use crate::error::At;
@@ -42,19 +42,26 @@ pub fn write_unless(home: &Places, output: &Path, stop: &AtomicBool) -> Result<(
     let secret = key::to_text(&identity);
     let config =
         home.config.exists().then(|| fs::read(&home.config)).transpose().at(&home.config)?;
+    let documents = read_documents(home)?;
     let layout = Layout::new(&incoming::current(&home.store)?);
     let check_stop =
         || if stop.load(Ordering::Relaxed) { Err(StoreError::Interrupted) } else { Ok(()) };
 
     files::replace(output, |file| {
         let blank = vec![0; secret.len()];
-        backup::write(BufWriter::new(&mut *file), &blank, config.as_deref(), |frames| {
-            let copied = read_journal(&layout, |payload| {
-                check_stop()?;
-                frames.write_all(&journal::frame(payload)).at(output)
-            });
-            copied.map_err(io::Error::other)
-        })
+        backup::write(
+            BufWriter::new(&mut *file),
+            &blank,
+            config.as_deref(),
+            &documents,
+            |frames| {
+                let copied = read_journal(&layout, |payload| {
+                    check_stop()?;
+                    frames.write_all(&journal::frame(payload)).at(output)
+                });
+                copied.map_err(io::Error::other)
+            },
+        )
         .at(output)?;
 
         // Where a draft has a name, a kill leaves it behind. So the key goes in after the slow part.
@@ -64,6 +71,21 @@ pub fn write_unless(home: &Places, output: &Path, stop: &AtomicBool) -> Result<(
         let _ = Mark::KeyShared.set(&layout.dir);
         file::write_all_at(file, secret.as_bytes(), KEY_OFFSET).at(output)
     })
+}
+
+fn read_documents(home: &Places) -> Result<Vec<(String, String)>, StoreError> {
+    let (dir, mut documents) = (home.store.with_file_name(backup::DOCUMENTS), Vec::new());
+    if !dir.is_dir() {
+        return Ok(documents);
+    }
+    for file in fs::read_dir(&dir).at(&dir)? {
+        let path = file.at(&dir)?.path();
+        if let Some(name) = path.file_name().and_then(|it| backup::document_name(it.to_str()?)) {
+            let bytes = fs::read(&path).at(&path)?;
+            documents.push((name.to_owned(), String::from_utf8_lossy(&bytes).into_owned()));
+        }
+    }
+    Ok(documents)
 }
 
 /// Gives every frame to `visit`, and fails unless they are all that the store has committed.
@@ -100,6 +122,7 @@ pub fn restore(home: &Places, input: &Path) -> Result<Vec<PathBuf>, StoreError> 
 pub struct Backup {
     identity: Identity,
     config: Option<Vec<u8>>,
+    documents: Vec<(String, String)>,
     /// It has no name, so it goes when this is dropped or the process dies.
     journal: File,
 }
@@ -112,7 +135,7 @@ impl Backup {
         let scratch = home.store.ancestors().skip(1).find(|dir| dir.is_dir());
         let scratch = scratch.unwrap_or(Path::new("."));
         let mut journal = tempfile::tempfile_in(scratch).at(scratch)?;
-        let Parts { identity, config } = match backup::read(file, &mut journal) {
+        let Parts { identity, config, documents } = match backup::read(file, &mut journal) {
             Ok(parts) => parts,
             Err(ReadError::Bad) => return Err(bad()),
             Err(ReadError::Newer) => return Err(StoreError::Newer(input.to_owned())),
@@ -121,7 +144,9 @@ impl Backup {
         let frames = Frames::in_file(journal.try_clone().at(scratch)?, input)?;
         match frames.read(FIRST_FRAME, |_, _, _| Ok::<_, StoreError>(()))? {
             // The first release could copy the journal in the middle of a commit.
-            None | Some(JournalDamage::CutShort(_)) => Ok(Self { identity, config, journal }),
+            None | Some(JournalDamage::CutShort(_)) => {
+                Ok(Self { identity, config, documents, journal })
+            }
             Some(JournalDamage::ZeroFilled(_) | JournalDamage::Corrupt) => Err(bad()),
         }
     }
@@ -147,6 +172,14 @@ impl Backup {
         {
             fs::create_dir_all(home.config.parent().unwrap_or(&home.config)).at(&home.config)?;
             files::write_privately(&home.config, config)?;
+        }
+        // Nor do these: what the home holds under the same name may be the later of the two.
+        for (name, text) in &self.documents {
+            let path = home.store.with_file_name(backup::document_path(name));
+            if !path.exists() {
+                private::create_dir_all(path.parent().unwrap_or(&path)).at(&path)?;
+                files::write_privately(&path, text.as_bytes())?;
+            }
         }
         let old_store = incoming.commit(&home.key)?;
         Ok(old_store.into_iter().chain(old_key).collect())

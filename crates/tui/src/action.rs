@@ -1,6 +1,7 @@
 //! All that a key, a click or a reply can lead to in a terminal.
 
 use benben_client::{Action as Shared, Request};
+use benben_model::documents::DocumentCall;
 
 use crate::dialog::{Dialog, Page};
 
@@ -31,6 +32,7 @@ pub(crate) enum Action {
 #[derive(Clone)]
 pub(crate) enum Effect {
     Ask(Request),
+    Documents(DocumentCall),
     Copy(String),
     Bell,
     Repaint,

@@ -1,13 +1,14 @@
 //! The loop that joins the app to the terminal and the daemon.
 
+use std::collections::VecDeque;
 use std::io::{self, IsTerminal};
 use std::sync::LazyLock;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant, SystemTime};
 
-use benben_api::{Client, Code, Failure, GameView, Home, call};
+use benben_api::{Client, Code, Failure, GameView, Home, call, documents};
 use benben_client::screens::Route;
-use benben_client::{Moment, Update};
+use benben_client::{Documents, Moment, Update};
 use benben_model::defaults;
 use benben_platform::terminal;
 use ratatui::crossterm::event::{self, Event, MouseEventKind};
@@ -40,13 +41,13 @@ pub fn run(
     }
     let app = first_screen(start, look, &launch)?;
     let (inbox, inputs) = Inbox::new();
-    let mut daemon = DaemonConnection::new(home, Box::new(launch), inbox.clone());
+    let mut daemon = DaemonConnection::new(home.clone(), Box::new(launch), inbox.clone());
     let shown = watch_system(inbox.clone()).and_then(|()| {
         let console = Console::open(look)?;
         // Resizes are heard only from the first look at the input, so that precedes the first frame.
         event::poll(Duration::ZERO)?;
         inbox.spawn(read_terminal);
-        Session { app, console, daemon: &mut daemon }.run(&inputs)
+        Session { app, console, home, daemon: &mut daemon }.run(&inputs)
     });
     // With nobody left to read them, replies must not hold up the moves behind them.
     drop(inputs);
@@ -105,6 +106,7 @@ fn read_terminal(inbox: &Inbox) {
 struct Session<'a> {
     app: App,
     console: Console,
+    home: Home,
     daemon: &'a mut DaemonConnection,
 }
 
@@ -156,12 +158,17 @@ impl Session<'_> {
 
     /// Does what the app has asked for, and says whether to go on.
     fn carry_out(&mut self) -> io::Result<bool> {
-        for effect in self.app.take_effects() {
+        let mut effects = VecDeque::from(self.app.take_effects());
+        while let Some(effect) = effects.pop_front() {
             match effect {
                 Effect::Ask(request) => {
                     if let Err(refusal) = self.daemon.send(request) {
                         self.app.act(refusal.into());
                     }
+                }
+                Effect::Documents(call) => {
+                    let answer = documents::serve(&self.home, &call);
+                    self.app.act(Documents::answered(call, answer).into());
                 }
                 Effect::Copy(text) => self.console.copy(text)?,
                 Effect::Bell => self.console.bell()?,
@@ -169,6 +176,7 @@ impl Session<'_> {
                 Effect::Suspend => self.console.suspend()?,
                 Effect::Quit => return Ok(false),
             }
+            effects.extend(self.app.take_effects());
         }
         Ok(true)
     }

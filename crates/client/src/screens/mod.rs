@@ -67,6 +67,8 @@ pub enum Command {
     },
     /// Says how the knock at a game stands.
     Knock(GameId, Answer),
+    /// Says that the state holds the documents that were asked for.
+    DocumentsRead,
     /// Starts trying moves in a review.
     Try,
     /// Takes back a move that was tried.

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::io;
+use std::sync::Arc;
 use std::time::Duration;
 
 use benben_api::call::{self, Call, MAX_LINE_BYTES};
-use benben_api::{Code, Failure};
+use benben_api::{Code, Failure, Home, documents};
 use benben_model::page::{Absence, FromPage, Number, Place, Question, ToPage};
 use futures::future::{AbortHandle, Aborted, BoxFuture, abortable};
 use futures::stream::FuturesUnordered;
@@ -16,6 +17,7 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::value::to_raw_value;
 use tokio::io::{AsyncRead, AsyncReadExt, AsyncWrite};
+use tokio::sync::Mutex;
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
 use tokio_tungstenite::WebSocketStream;
@@ -38,6 +40,8 @@ pub(super) struct Calls {
     pub(super) secret: Secret,
     pub(super) inbox: Inbox,
     pub(super) web: Web,
+    /// Its lock is fair, so documents are read and written in the order asked.
+    pub(super) home: Arc<Mutex<Home>>,
 }
 
 impl Calls {
@@ -63,6 +67,11 @@ impl Calls {
     async fn answer(self, number: Number, question: Question) -> Option<String> {
         let call = match question {
             Question::Call(call) => *call,
+            Question::Documents(call) => {
+                let home = self.home.lock_owned().await;
+                let serve = move || result_frame(number, documents::serve(&home, &call));
+                return spawn_blocking(serve).await.ok();
+            }
             Question::Backup | Question::Restore { .. } => {
                 let message = "for a daemon, `benben backup` and `benben restore` do this";
                 return Some(failure_frame(number, Failure::new(Code::USAGE, message)));

@@ -88,7 +88,16 @@ pub(crate) async fn start(
         (mpsc::unbounded_channel(), watch::channel(None));
     let web = Web { requests: sender, guest_url: guest_urls };
     let (files, inlet) = (Arc::new(Files::new(home, &settings)), network.inlet());
-    let parts = Parts { settings, role, files, guest_site, inlet, inbox, web: web.clone() };
+    let parts = Parts {
+        home: home.clone(),
+        settings,
+        role,
+        files,
+        guest_site,
+        inlet,
+        inbox,
+        web: web.clone(),
+    };
     let mut server = Server::new(parts, home.dir().join(saved::FILE_NAME), guest_url);
     server.resume().await?;
     tokio::spawn(server.run(requests));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use benben_api::view::WebView;
-use benben_api::{Code, Failure, call};
+use benben_api::{Code, Failure, Home, call};
 use benben_model::page::Site;
 use benben_network::Inlet;
 use tokio::net::TcpListener;
@@ -38,6 +38,7 @@ const ADDRESS_CHECK: Duration = Duration::from_secs(5);
 
 /// What the listeners are made from.
 pub(super) struct Parts {
+    pub(super) home: Home,
     pub(super) settings: WebSettings,
     pub(super) role: Role,
     pub(super) files: Arc<Files>,
@@ -142,8 +143,9 @@ impl Server {
         };
         self.save(|saved| (saved.secret, saved.own_port) = (Some(secret.clone()), Some(port)))
             .await?;
-        let Parts { inbox, web, files, guest_site, .. } = &self.parts;
-        let calls = Calls { secret, inbox: inbox.clone(), web: web.clone() };
+        let Parts { home, inbox, web, files, guest_site, .. } = &self.parts;
+        let home = Arc::new(home.clone().into());
+        let calls = Calls { secret, inbox: inbox.clone(), web: web.clone(), home };
         let site = Site { version: guest_site.version, own: true, ..Site::default() };
         let routes = Routes::new(Audience::Owner(calls), Arc::clone(files), &site);
         self.own = Some(Listener::spawn(socket, routes, OWN_BOUNDS).map_err(cannot_serve)?);

@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use benben_driver::{Swarm, mailbox_config};
 use benben_model::call::{self, Call};
+use benben_model::documents::{Document, DocumentCall};
 use benben_model::page::{FromPage, Number, Place, Question, ToPage};
 use benben_model::{Code, Event, Failure, Reply};
 use benben_network::Server;
@@ -50,6 +51,7 @@ pub(super) enum Purpose {
     ClearRestored,
     /// The key is marked as shared before it is handed out.
     Backup(TabId, Number),
+    Document(TabId, Number, Document),
 }
 
 /// Something for the session's tab to do.
@@ -212,6 +214,18 @@ impl Session {
                 let client = self.clients.add(tab, Wait::Answer(number));
                 self.give(Input::Call(client, call));
             }
+            Question::Documents(call) => match call.check().map(|()| call) {
+                Ok(DocumentCall::Read(prefix)) => {
+                    let found = self.node.archive_mut().documents(&prefix);
+                    self.tell(tab, answer(number, Ok(found.into())));
+                }
+                Ok(DocumentCall::Write(name, text)) => {
+                    let document = (name, text);
+                    let edits = vec![Edit::set_document(&document)];
+                    self.write(Purpose::Document(tab, number, document), edits);
+                }
+                Err(failure) => self.tell(tab, ToPage::Failure(number, failure)),
+            },
             Question::Backup => {
                 self.write(Purpose::Backup(tab, number), vec![Mark::KeyShared.set()])
             }
@@ -292,6 +306,10 @@ impl Session {
         match purpose {
             Purpose::Node(write) => self.give(Input::Written(write, result.map_err(Failure::from))),
             Purpose::ClearRestored => {}
+            Purpose::Document(tab, number, document) => {
+                let written = result.map(|()| vec![document].into()).map_err(Failure::from);
+                self.tell(tab, answer(number, written));
+            }
             Purpose::Backup(tab, number) => {
                 // A browser that is full needs its backup most of all, so it goes out even then.
                 let home = self.node.archive_mut();
