@@ -58,6 +58,8 @@ enum Benchmark {
     Growth,
     /// Checking records
     Verify,
+    /// Adding up records
+    Standings,
     /// Fetching a long game from a peer
     CatchUp,
     /// Starting a daemon with many games stored
@@ -77,6 +79,7 @@ impl Benchmark {
             Self::Mailbox => mailbox::run(),
             Self::Growth => latency::as_things_grow(),
             Self::Verify => verify::run(),
+            Self::Standings => verify::standings(),
             Self::CatchUp => catch_up::run(),
             Self::Start => start::run(),
             Self::Idle => idle::run(),

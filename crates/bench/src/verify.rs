@@ -4,6 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
+use benben_protocol::Ledger;
 use benben_protocol::entry::Verified;
 use benben_protocol::record::{self, Chat};
 use benben_tests::Player;
@@ -18,6 +19,8 @@ use crate::usage::timed;
 const RECORDS: usize = 1_000;
 const SCRIPTS: usize = 50;
 const ROUNDS: usize = 5;
+const SEASON: usize = 10_000;
+const SEASON_ROUNDS: usize = 3;
 
 /// A signature that is ready to be checked: in memory, and with its key unpacked.
 struct Claim {
@@ -42,7 +45,10 @@ impl Claim {
 
 pub(crate) fn run() -> Result<Vec<Row>> {
     let arbiter = Player::new("Ann");
-    let claims = write_records(&arbiter.file("records"))?;
+    let claims = write_records(&arbiter.file("records"), RECORDS, |ledger| {
+        ledger.entries().map(Claim::of).collect::<Result<Vec<_>>>()
+    })?;
+    let claims: Vec<_> = claims.into_iter().flatten().collect();
     let verify = |arguments: &[&str]| timed(|| arbiter.text(arguments)).0;
 
     let (mut all, mut covering, mut bare) = (Vec::new(), Vec::new(), Vec::new());
@@ -60,14 +66,35 @@ pub(crate) fn run() -> Result<Vec<Row>> {
     ])
 }
 
-fn write_records(dir: &Path) -> Result<Vec<Claim>> {
+/// `standings` beside `verify`, on the same records.
+pub(crate) fn standings() -> Result<Vec<Row>> {
+    let arbiter = Player::new("Ann");
+    write_records(&arbiter.file("records"), SEASON, |_| Ok(()))?;
+    let (mut adding, mut verifying) = (Vec::new(), Vec::new());
+    for _ in 0..SEASON_ROUNDS {
+        let (time, table) = timed(|| arbiter.json(&["standings", "records"]));
+        if table["counted"] != SEASON {
+            return Err(format!("{} of {SEASON} games counted", table["counted"]).into());
+        }
+        adding.push(time);
+        verifying.push(timed(|| arbiter.text(&["verify", "records"])).0);
+    }
+    let row = Row::times("standings of 10,000 records", median(&adding), median(&verifying));
+    Ok(vec![row.at_most(1.2)])
+}
+
+/// Writes records, and gives what `keep` makes of each.
+fn write_records<T: Send>(
+    dir: &Path,
+    count: usize,
+    keep: fn(&Ledger) -> Result<T>,
+) -> Result<Vec<T>> {
     fs::create_dir(dir)?;
     let scripts = Script::assorted(SCRIPTS)?;
-    let write = |serial: usize| -> Result<Vec<Claim>> {
+    let write = |serial: usize| {
         let table = scripts[serial % SCRIPTS].sign(serial)?;
         fs::write(dir.join(format!("{serial}.json")), record::write(table.ledger(), Chat::Keep))?;
-        table.ledger().entries().map(Claim::of).collect()
+        keep(table.ledger())
     };
-    let claims = (0..RECORDS).into_par_iter().map(write).collect::<Result<Vec<_>>>()?;
-    Ok(claims.into_iter().flatten().collect())
+    (0..count).into_par_iter().map(write).collect()
 }

@@ -17,8 +17,10 @@ mod proposal;
 mod question;
 mod records;
 mod render;
+mod require;
 mod screen;
 mod service;
+mod sheet;
 
 use std::process::ExitCode;
 

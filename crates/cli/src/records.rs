@@ -1,11 +1,13 @@
 //! Finding the records among files and directories.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use benben_api::{Code, Failure, read_text};
+use benben_api::{Code, Failure, GameView, read_text};
 use benben_platform::path::expand_tilde;
 use benben_protocol::record::{self, Cause, Signatures};
-use benben_protocol::{Ledger, limits};
+use benben_protocol::{Ledger, Name, PlayerKey, limits};
+use rayon::prelude::*;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::args::looks_like_id;
@@ -14,6 +16,7 @@ use crate::files;
 use crate::output::Output;
 use crate::render::{counted, joined};
 
+pub(crate) const CONFLICT: &str = "it conflicts with another record of the same game";
 const NAMED_IN_A_NOTE: usize = 5;
 
 /// A place where a record should be.
@@ -81,6 +84,30 @@ pub(crate) fn with_expectation(mut failure: Failure) -> Failure {
                             SVG and lists of moves hold no signatures";
     }
     failure
+}
+
+/// Gives every file that is named, and every record in a directory, to `check`, on all cores.
+pub(crate) fn check_each<T: Send>(
+    paths: &[PathBuf],
+    out: Output,
+    check: impl Fn(&Source) -> T + Send + Sync,
+) -> Vec<T> {
+    let sources = find(paths, out);
+    let bar = out.progress(sources.len() as u64, "records");
+    let checked = sources.par_iter().with_max_len(1).map(check).inspect(|_| bar.inc(1)).collect();
+    bar.finish_and_clear();
+    checked
+}
+
+/// The players of a game, less the bots: those are shown as such, and have a new key in each game.
+pub(crate) fn people(game: &GameView) -> impl Iterator<Item = (PlayerKey, &Name)> {
+    let people = game.players.iter().filter(|seated| seated.bot.is_none());
+    people.filter_map(|seated| seated.key.zip(seated.name.as_ref()))
+}
+
+/// The players of these games whose name looks like that of another key.
+pub(crate) fn namesakes<'a>(games: impl IntoIterator<Item = &'a GameView>) -> BTreeSet<PlayerKey> {
+    benben_model::namesakes(games.into_iter().flat_map(people))
 }
 
 /// Every file that is named, and the records at any depth in every directory, sorted by name.

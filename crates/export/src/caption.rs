@@ -32,6 +32,16 @@ pub(crate) fn state(position: &Position) -> String {
 
 /// Like [`state`], with the endings that the board does not show.
 pub(crate) fn result(ledger: &Ledger) -> String {
+    let ended = ledger.verdict().filter(|verdict| verdict.outcome.is_some());
+    let resigners = ended.map(|verdict| verdict.resigning).unwrap_or_default();
+    if resigners.is_empty() {
+        return sealed_result(ledger);
+    }
+    let resigners = seat_names(ledger.position(), resigners);
+    format!("{}; {resigners} had already resigned", sealed_result(ledger))
+}
+
+fn sealed_result(ledger: &Ledger) -> String {
     let position = ledger.position();
     match outcome(ledger) {
         None => state(position),
@@ -50,6 +60,13 @@ pub(crate) fn outcome(ledger: &Ledger) -> Option<Outcome> {
 }
 
 fn winners(position: &Position, seats: SeatSet) -> String {
-    let names: Vec<_> = seats.iter().map(|seat| position.seat_name(seat)).collect();
-    if names.is_empty() { "Drawn".to_owned() } else { format!("Won by {}", names.join(", ")) }
+    if seats.is_empty() {
+        "Drawn".to_owned()
+    } else {
+        format!("Won by {}", seat_names(position, seats))
+    }
+}
+
+fn seat_names(position: &Position, seats: SeatSet) -> String {
+    seats.iter().map(|seat| position.seat_name(seat)).collect::<Vec<_>>().join(", ")
 }

@@ -2,7 +2,7 @@
 
 use benben_protocol::entry::{Speech, Step};
 use benben_protocol::record::Chat;
-use benben_protocol::{EndedBy, Grade, Ledger};
+use benben_protocol::{EndedBy, Grade, Ledger, Name, PlayerKey};
 use benben_rules::eye_of_ra::{Colour, EyeOfRa, Move, Point};
 use benben_rules::{Game, Seat};
 
@@ -137,12 +137,21 @@ fn conversation(ledger: &Ledger) -> impl Iterator<Item = (usize, String)> {
             Speech::Watchers(text) if is_over => text,
             _ => return None,
         };
-        let line = match ledger.seat_of(entry.author).and_then(|seat| ledger.player(seat)) {
-            Some(player) => format!("{}: {text}", player.name),
-            None => format!("{} (watching): {text}", chat.name),
-        };
-        Some((chat.ply as usize, line))
+        Some((chat.ply as usize, format!("{}: {text}", speaker(ledger, entry.author, &chat.name))))
     })
+}
+
+/// Anyone can add chat to a record, under any name. So a watcher is marked before the name, which
+/// could itself be made to look like a player's whole line.
+fn speaker(ledger: &Ledger, key: PlayerKey, given: &Name) -> String {
+    let Some(player) = ledger.seat_of(key).and_then(|seat| ledger.player(seat)) else {
+        return format!("(watching) {given} #{}", key.fingerprint());
+    };
+    if ledger.seated().any(|(_, other)| other.key != key && other.name == player.name) {
+        format!("{} #{}", player.name, key.fingerprint())
+    } else {
+        player.name.to_string()
+    }
 }
 
 fn property(name: &str, text: &str) -> String {

@@ -42,6 +42,10 @@ codes! {
     TIMEOUT = "timeout": "A wait ran out.",
     LIMIT = "limit": "A stated limit was reached.",
     REQUIREMENT = "requirement_failed": "A valid record lacks what was required.",
+    CONFLICT = "conflict": "Records of one game tell different stories.",
+    UNFINISHED = "unfinished": "A game has no result to count.",
+    DISPUTED = "disputed": "A game's result is disputed.",
+    UNSEALED = "unsealed": "A result is not certain against all who did not win.",
     REFUSED = "refused": "It cannot be done now.",
 }
 

@@ -12,6 +12,7 @@ mod game;
 mod id_prefix;
 mod mailbox;
 mod merged;
+mod namesakes;
 pub mod page;
 mod position;
 mod prose;
@@ -28,6 +29,7 @@ pub use game::{
 pub use id_prefix::IdPrefix;
 pub use mailbox::{GameMailbox, MailboxView, RelayState, RelayView};
 pub use merged::Merged;
+pub use namesakes::namesakes;
 pub use position::PositionView;
 pub use prose::{format_duration, game_title};
 pub use reply::Reply;

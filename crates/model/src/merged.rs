@@ -1,6 +1,6 @@
 //! Several records of one game, taken together.
 
-use benben_protocol::entry::Verified;
+use benben_protocol::entry::{Body, Verified};
 use benben_protocol::{Grade, Ledger};
 
 use crate::{Failure, GameView};
@@ -22,12 +22,24 @@ impl Merged {
         records: impl IntoIterator<Item = (&'a GameView, Vec<Verified>)>,
     ) -> Result<Self, Failure> {
         let (copies, entries): (Vec<_>, Vec<_>) = records.into_iter().unzip();
-        let ledger = Ledger::from_entries(entries.into_iter().flatten().collect(), None)?;
+        let entries: Vec<_> = entries.into_iter().flatten().collect();
+        let is_two_games = follow_several_starts(&entries);
+        let ledger = Ledger::from_entries(entries, None)?;
         let game = GameView::of(&ledger);
-        let has_conflict = copies.iter().any(|copy| is_overturned(copy, &game))
+        let has_conflict = is_two_games
+            || copies.iter().any(|copy| is_overturned(copy, &game))
             || !copies.iter().any(|copy| shows_every_fork(copy, &game));
         Ok(Self { ledger, game, has_conflict })
     }
+}
+
+/// Each start makes a game of its own under the one id, perhaps with the same names and result.
+fn follow_several_starts(entries: &[Verified]) -> bool {
+    let mut accepted = entries.iter().filter_map(|entry| match &entry.body {
+        Body::Ready(ready) => Some(ready.start),
+        _ => None,
+    });
+    accepted.next().is_some_and(|first| accepted.any(|start| start != first))
 }
 
 /// Whether a record has a result that the other records take away. An early copy has none.

@@ -4,6 +4,7 @@ use benben_protocol::table::Delivery;
 use benben_protocol::{EndedBy, Grade, Millis, Status};
 use benben_rules::{Seat, SeatSet};
 
+use crate::namesakes::skeleton;
 use crate::{DepartureView, GameView, ProposalKind, ProposalView, Seated};
 
 /// A length of time as a clock shows it: `4:05`, `3h 20m` or `2d 4h`.
@@ -28,10 +29,7 @@ impl Seated {
         // Letters of other scripts can look like any name, so they always get the fingerprint.
         let is_alike = |other: &Self| {
             other.seat != self.seat
-                && other
-                    .name
-                    .as_ref()
-                    .is_some_and(|other| skeleton(other.as_str()) == skeleton(name.as_str()))
+                && other.name.as_ref().is_some_and(|other| skeleton(other) == skeleton(name))
         };
         if table.iter().any(is_alike) || !name.as_str().is_ascii() {
             format!("{name} #{}", key.fingerprint())
@@ -47,11 +45,6 @@ pub(crate) fn listed(mut names: Vec<String>) -> String {
         Some(last) if names.is_empty() => last,
         Some(last) => format!("{} and {last}", names.join(", ")),
     }
-}
-
-fn skeleton(name: &str) -> String {
-    let letters: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
-    letters.replace(['1', 'i'], "l").replace('0', "o").replace("rn", "m")
 }
 
 impl ProposalKind {
@@ -102,10 +95,6 @@ impl GameView {
 
     /// Where the game stands, in one sentence.
     pub fn headline(&self) -> String {
-        let winners = self.position.winners;
-        let won = format!("{} won", self.names(winners));
-        let last =
-            self.departures.last().map(|departure| self.name(departure.seat)).unwrap_or_default();
         match (self.position.status, self.ended_by) {
             (Status::Cancelled, _) if let Some(next) = self.successor => {
                 format!("Game {} took the place of this one.", next.short())
@@ -114,14 +103,36 @@ impl GameView {
             (Status::Open, _) => self.opening_line(),
             (Status::Cancelled, _) => "The game was cancelled.".to_owned(),
             (_, Some(EndedBy::Dispute)) => "The game is disputed, and has no winner.".to_owned(),
-            (_, Some(EndedBy::Agreement)) => "Drawn by agreement.".to_owned(),
-            (_, Some(EndedBy::Resignation)) => format!("{won}: {last} resigned."),
-            (_, Some(EndedBy::Timeout)) => format!("{won}: {last} ran out of time."),
-            (_, Some(_)) => {
-                let result = if winners.is_empty() { "Drawn".to_owned() } else { won };
-                format!("{result}: {}.", self.position.ending.as_deref().unwrap_or("by the rules"))
+            (_, Some(ended_by)) if self.resigning.is_empty() => self.result_line(ended_by),
+            (_, Some(ended_by)) => {
+                let resigners = self.names(self.resigning);
+                format!("{} {resigners} had already resigned.", self.result_line(ended_by))
             }
             (_, None) => self.turn_line(),
+        }
+    }
+
+    fn result_line(&self, ended_by: EndedBy) -> String {
+        let named = self.position.winners;
+        // The seals can name a player who resigned off turn, and was yet to leave.
+        let winners: SeatSet =
+            named.iter().filter(|&seat| !self.resigning.contains(seat)).collect();
+        let result = if named.is_empty() {
+            "Drawn".to_owned()
+        } else if winners.is_empty() {
+            "Nobody won".to_owned()
+        } else {
+            format!("{} won", self.names(winners))
+        };
+        let last =
+            self.departures.last().map(|departure| self.name(departure.seat)).unwrap_or_default();
+        match ended_by {
+            EndedBy::Agreement => "Drawn by agreement.".to_owned(),
+            EndedBy::Resignation => format!("{result}: {last} resigned."),
+            EndedBy::Timeout => format!("{result}: {last} ran out of time."),
+            _ => {
+                format!("{result}: {}.", self.position.ending.as_deref().unwrap_or("by the rules"))
+            }
         }
     }
 

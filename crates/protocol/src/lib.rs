@@ -19,11 +19,14 @@ pub mod limits;
 #[doc(hidden)]
 pub mod mailbox;
 pub mod record;
+#[doc(hidden)]
+pub mod score;
 mod sync;
 pub mod table;
 mod text;
 mod ticket;
 mod time;
+mod unique_keys;
 mod uptime;
 mod verdict;
 pub mod wire;

@@ -16,6 +16,7 @@ mod files;
 mod keys;
 #[cfg(unix)]
 mod knocking;
+mod misleading;
 mod offline;
 #[cfg(unix)]
 mod prompts;
@@ -26,5 +27,7 @@ mod replacing;
 mod sequels;
 #[cfg(unix)]
 mod service;
+mod signed;
+mod standings;
 mod support;
 mod verify;

@@ -158,11 +158,13 @@ fn copies_agree_and_a_fork_conflicts() {
 
     let (status, items) = ask(&organiser, "verify whole fork other --merge merged");
     assert_eq!((status, column(&items, "conflict")), (1, json!([true, true, false])));
-    assert_eq!(column(&items, "valid"), json!([true, true, true]));
+    assert_eq!(column(&items, "valid"), json!([false, false, true]));
+    assert_eq!(items[1]["error"]["code"], "conflict");
     ok(&organiser, "verify early --merge merged");
     let merged = ok(&organiser, &format!("verify merged/{}.json", text(&items[0]["id"])));
     assert_eq!(merged[0]["signed_twice"], json!([0]));
     let report = String::from_utf8(organiser.run(&["verify", "whole", "fork"]).stdout).unwrap();
+    assert!(report.contains("0 passed, 2 failed"), "{report}");
     assert!(
         report.contains("conflict: whole, fork") && report.contains("signed twice"),
         "{report}"
@@ -181,6 +183,7 @@ fn the_summary_marks_copies_and_holds_no_formula() {
     assert_eq!(rows[0]["seat_0_name"], format!("'{FORMULA}"));
     assert_eq!(rows[0]["label"], "Cup, round 2");
     assert_eq!((&*rows[1]["duplicate_of"], &*rows[1]["conflict"]), ("whole", "true"));
+    assert_eq!((&*rows[0]["valid"], &*rows[1]["valid"]), ("false", "false"));
     assert_eq!(rows[2]["error_code"], "not_a_record");
     assert!(!rows.iter().flat_map(BTreeMap::values).any(|cell| cell.starts_with(['=', '@'])));
 

@@ -52,6 +52,7 @@ mod review;
 mod rules;
 mod service;
 mod show;
+mod standings;
 mod start;
 mod takeback;
 mod ticket;
@@ -137,6 +138,7 @@ commands! {
         Export: export,
         Import: import,
         Verify: verify,
+        Standings: standings,
         Key: key,
         Backup: backup,
         Restore: restore,

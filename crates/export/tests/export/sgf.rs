@@ -6,7 +6,7 @@ use benben_protocol::record::Chat;
 use sgf_parse::go::{Move, Prop};
 use sgf_parse::{SgfNode, SgfProp};
 
-use crate::support::Table;
+use crate::support::{Table, identity};
 
 const NAMES: [&str; 3] = ["Ann", "Bo", "Cy"];
 
@@ -80,7 +80,8 @@ fn watchers_are_heard_after_the_game_and_never_as_players() {
     let mut table = Table::new("eye-of-ra 2", &NAMES[..2]);
     table.play("K4").say(9, Speech::Watchers("try K5".parse().unwrap())).play("K3");
     assert_eq!(text(&nodes(&table, Chat::Keep)[1], "C"), "");
-    assert_eq!(text(&nodes(table.resign(0), Chat::Keep)[1], "C"), "Ann (watching): try K5");
+    let heard = format!("(watching) Ann #{}: try K5", identity(9).key().fingerprint());
+    assert_eq!(text(&nodes(table.resign(0), Chat::Keep)[1], "C"), heard);
 }
 
 #[test]

@@ -105,7 +105,7 @@ impl Table {
     }
 }
 
-fn identity(seat: u8) -> Identity {
+pub(crate) fn identity(seat: u8) -> Identity {
     Identity::from_secret(&[seat + 1; 32])
 }
 

@@ -5,8 +5,9 @@ mod build;
 use std::collections::BTreeMap;
 
 use benben_protocol::entry::Step;
+use benben_protocol::score::{Ending, Uncounted};
 use benben_protocol::table::Delivery;
-use benben_protocol::{EndedBy, GameId, Grade, Label, Millis, Name, PlayerKey, Word};
+use benben_protocol::{EndedBy, GameId, Grade, Label, Millis, Name, PlayerKey, Status, Word};
 use benben_rules::{Seat, SeatSet, Setup, SetupError};
 use serde::{Deserialize, Serialize};
 
@@ -257,6 +258,27 @@ impl GameView {
             proposal.waiting_on.iter().any(|seat| self.my_seats.contains(seat))
         };
         self.proposals.iter().filter(waits_on_me)
+    }
+
+    /// What [`Ending::of`] gives for the game's ledger.
+    #[doc(hidden)]
+    pub fn ending(&self) -> Result<Ending, Uncounted> {
+        match self.grade {
+            None if self.position.status == Status::Cancelled => return Err(Uncounted::Cancelled),
+            None => return Err(Uncounted::Unfinished),
+            Some(Grade::Disputed) => return Err(Uncounted::Disputed),
+            Some(_) => {}
+        }
+        let seated = self.players.iter().filter(|seated| seated.name.is_some());
+        let left_in_play = self.departures.iter().filter(|departure| departure.by.is_some());
+        let departed = left_in_play.map(|departure| departure.seat);
+        Ok(Ending {
+            seated: seated.map(|seated| seated.seat).collect(),
+            winners: self.position.winners,
+            gone: departed.chain(self.resigning.iter()).collect(),
+            sealed_by: self.sealed_by,
+            is_witnessed: !self.witnesses.is_empty() && self.witnessed_by == self.witnesses,
+        })
     }
 
     /// The game and its options.

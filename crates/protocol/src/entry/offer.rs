@@ -20,6 +20,7 @@ pub struct Offer {
     pub players: u8,
     /// Only the options that differ from their defaults, so that a release with a new option can
     /// still play with one that lacks it.
+    #[serde(deserialize_with = "crate::unique_keys::deserialize")]
     pub options: BTreeMap<Word, Line<200>>,
     /// The host's name.
     pub host: Name,
@@ -28,6 +29,7 @@ pub struct Offer {
     /// How seats are given out.
     pub seating: Seating,
     /// Seats that only one key can take.
+    #[serde(deserialize_with = "crate::unique_keys::deserialize")]
     pub kept_for: BTreeMap<Seat, PlayerKey>,
     /// Whether the host admits each player, and may start with fewer than `players`.
     pub waiting_room: bool,

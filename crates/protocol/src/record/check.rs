@@ -58,6 +58,8 @@ pub enum Cause {
         "the summary has {field} {stated}, but the entries give {found}: one was dropped or the summary was changed"
     )]
     Summary { field: &'static str, stated: String, found: String },
+    #[error("a record holds no team chat, and the readies and play of only one start")]
+    NotOnRecord,
 }
 
 impl Cause {
@@ -71,7 +73,7 @@ impl Cause {
             Self::Offer(_) => "bad_offer",
             Self::Invalid(Invalid::OtherGame | Invalid::NotSeated) => "foreign_entry",
             Self::Invalid(Invalid::IllegalMove(_)) => "illegal_move",
-            Self::Invalid(_) => "invalid_entry",
+            Self::Invalid(_) | Self::NotOnRecord => "invalid_entry",
             Self::Missing => "missing_entry",
             Self::OutOfOrder => "out_of_order",
             Self::WrongId | Self::Summary { .. } => "summary_mismatch",
@@ -127,6 +129,7 @@ fn read_json(text: &str, signatures: Signatures) -> Result<Ledger, RecordError> 
     if record.id != ledger.id() {
         return Err(RecordError { ply: Some(0), entry: None, cause: Cause::WrongId });
     }
+    check_contents(&ledger)?;
     check_summary(&record.summary, &Summary::of(&ledger, count))?;
     Ok(ledger)
 }
@@ -227,6 +230,15 @@ fn is_covered(ledger: &Ledger, entry: &Verified) -> bool {
         let after = chain.find(Head::at(head));
         after.is_some_and(|id| chain[id].endorsers.meets(chain.signer(entry.author)))
     })
+}
+
+/// Refuses what a ledger takes, and a record never holds.
+fn check_contents(ledger: &Ledger) -> Result<(), RecordError> {
+    let stray = (1..).zip(ledger.entries()).find(|(_, entry)| !ledger.is_on_record(entry));
+    let Some((number, entry)) = stray else { return Ok(()) };
+    let ply = if let Body::Chat(chat) = &entry.body { chat.ply } else { 0 };
+    let entry = Some((number, entry.body.kind()));
+    Err(RecordError { ply: Some(ply), entry, cause: Cause::NotOnRecord })
 }
 
 fn check_summary(stated: &Summary, found: &Summary) -> Result<(), RecordError> {

@@ -12,6 +12,7 @@ use crate::{EndedBy, Grade, Ledger, Name, PlayerKey, Status, Word};
 #[serde(deny_unknown_fields)]
 pub(super) struct Summary {
     game: Word,
+    #[serde(deserialize_with = "crate::unique_keys::deserialize")]
     options: BTreeMap<Word, String>,
     players: Vec<Seated>,
     status: Status,

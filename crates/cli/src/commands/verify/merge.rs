@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use benben_api::Failure;
+use benben_api::{Code, Failure};
 use benben_model::Merged;
 use benben_protocol::record::{self, Chat, Signatures};
 use benben_protocol::{GameId, Ledger};
@@ -11,7 +11,7 @@ use rayon::prelude::*;
 
 use super::Item;
 use crate::files;
-use crate::records::Source;
+use crate::records::{CONFLICT, Source};
 
 /// Marks duplicates and conflicts, and writes each game's merged record if there is a place for it.
 pub(super) fn compare(items: &mut [Item], directory: Option<&Path>) -> Result<(), Failure> {
@@ -44,6 +44,10 @@ fn mark(copies: &mut [&mut Item], merged: &Merged) {
     for copy in copies {
         copy.duplicate_of.clone_from(&first);
         copy.conflict = merged.has_conflict;
+        if copy.conflict {
+            copy.valid = false;
+            copy.error.get_or_insert_with(|| Failure::new(Code::CONFLICT, CONFLICT));
+        }
         copy.merged = Some(merged.game.clone());
         first.get_or_insert_with(|| copy.file.clone());
     }

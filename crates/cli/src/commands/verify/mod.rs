@@ -2,37 +2,22 @@
 
 mod merge;
 mod report;
-mod require;
 mod sheet;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use benben_api::{Code, Failure, GameView};
+use benben_api::{Failure, GameView};
 use benben_protocol::entry::Verified;
 use benben_protocol::record::Signatures;
-use rayon::prelude::*;
 use serde::Serialize;
 
-use self::require::Requirement;
 use crate::context::Context;
-use crate::exit::{Outcome, passed_if, usage};
+use crate::exit::{Outcome, passed_if};
 use crate::records::{self, Source};
-use crate::{files, paths};
+use crate::require::{self, Requirements};
+use crate::sheet::Sheet;
 
 const EXAMPLES: &str = "\
-Checks for --require:
-  finished             The game has ended
-  proved, attested, claimed
-                       Its result has that grade or a better one
-  sealed               Every player sealed the result
-  witnessed            A witness sealed the result
-  witness=KEY          That witness did
-  player=KEY           That key has a seat
-  seat:SEAT=KEY        That key has that seat
-  host=KEY             That key made the offer
-  game=GAME, players=N, clock=SPEC, label=TEXT, option:KEY=VALUE
-  no-bots, no-hints, no-opening
-
 Examples:
   benben verify game.json
   benben verify round-2/ --require proved --require sealed --csv round-2.csv
@@ -43,20 +28,15 @@ Examples:
 /// It needs no daemon, key or network. Records of one game are merged, to see whether they
 /// conflict. The status is 1 if any is invalid, lacks what is required, or conflicts.
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLES)]
+#[command(after_help = format!("{}\n\n{EXAMPLES}", require::HELP))]
 pub(crate) struct Args {
     /// Records, directories of them, or - for standard input
     #[arg(value_name = "FILE", required = true)]
     files: Vec<PathBuf>,
-    /// Ask more of every record than that it is valid. It can be repeated
-    #[arg(long = "require", value_name = "CHECK")]
-    requirements: Vec<Requirement>,
-    /// Write a summary for a spreadsheet, with one row for each file (- for standard output)
-    #[arg(long, value_name = "FILE")]
-    csv: Option<PathBuf>,
-    /// Begin the summary with a byte order mark, which Excel needs to read names that are not ASCII
-    #[arg(long, requires = "csv")]
-    csv_bom: bool,
+    #[command(flatten)]
+    requirements: Requirements,
+    #[command(flatten)]
+    sheet: Sheet,
     /// Write one record for each game into DIR, with the entries of all its valid files
     #[arg(long, value_name = "DIR", conflicts_with = "seals_only")]
     merge: Option<PathBuf>,
@@ -87,42 +67,14 @@ struct Item {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        self.guard_csv(context)?;
-        let sources = records::find(&self.files, context.out);
-        let bar = context.out.progress(sources.len() as u64, "records");
-        let checked = sources.par_iter().with_max_len(1).map(|source| self.check(source));
-        let mut items: Vec<_> = checked.inspect(|_| bar.inc(1)).collect();
-        bar.finish_and_clear();
+        self.sheet.guard(context.out)?;
+        let mut items = records::check_each(&self.files, context.out, |source| self.check(source));
         merge::compare(&mut items, self.merge.as_deref())?;
-        if let Some(path) = &self.csv {
-            self.write_csv(context, path, &items)?;
-        }
-        if !self.csv.as_deref().is_some_and(files::is_stdio) {
+        self.sheet.write(context.out, || sheet::rows(&items))?;
+        if !self.sheet.takes_stdout() {
             context.out.result(items.as_slice(), report::write)?;
         }
-        passed_if(items.iter().all(|item| item.valid && !item.conflict))
-    }
-
-    fn write_csv(&self, context: &Context, path: &Path, items: &[Item]) -> Outcome {
-        let mark = if self.csv_bom { "\u{feff}" } else { "" };
-        let text = format!("{mark}{}", sheet::write(items)?);
-        if files::is_stdio(path) {
-            return context.out.document(&text);
-        }
-        files::write(path, text)?;
-        paths::warn_of_ending(context.out, path, "csv", "CSV");
-        Ok(())
-    }
-
-    /// `--csv *.json` names a record as the place for the summary.
-    fn guard_csv(&self, context: &Context) -> Result<(), Failure> {
-        match self.csv.as_deref() {
-            Some(path) if files::is_stdio(path) && context.out.is_json() => {
-                Err(usage("--json needs standard output; give --csv a file"))
-            }
-            Some(path) => records::ensure_no_record(path),
-            None => Ok(()),
-        }
+        passed_if(items.iter().all(|item| item.valid))
     }
 
     fn check(&self, source: &Source) -> Item {
@@ -133,13 +85,12 @@ impl Args {
             Err(failure) => return Item { file, error: Some(failure), ..Item::default() },
         };
         let game = GameView::of(&ledger);
-        let unmet: Vec<_> =
-            self.requirements.iter().filter_map(|wanted| wanted.shortfall(&game)).collect();
+        let error = self.requirements.check(&game).err();
         Item {
             file,
-            valid: unmet.is_empty(),
+            valid: error.is_none(),
             game: Some(game),
-            error: (!unmet.is_empty()).then(|| Failure::new(Code::REQUIREMENT, unmet.join("; "))),
+            error,
             entries: ledger.entries().cloned().collect(),
             ..Item::default()
         }

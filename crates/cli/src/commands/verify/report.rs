@@ -7,10 +7,12 @@ use benben_protocol::printable;
 use console::style;
 
 use super::Item;
+use crate::records;
 use crate::render::{counted, joined, mark, or_blank, paragraphs, wrapped};
 
 /// With more files than this, each gets only its result and anything irregular.
 const MOST_IN_FULL: usize = 5;
+const MOST_NAMESAKES: usize = 10;
 const INDENT: &str = "      ";
 
 pub(super) fn write(items: &[Item]) -> String {
@@ -18,6 +20,7 @@ pub(super) fn write(items: &[Item]) -> String {
     let between = if in_full { "\n\n" } else { "\n" };
     let mut parts = vec![joined(items.iter().map(|item| file(item, in_full)), between)];
     parts.extend(items.iter().filter_map(|item| merged(item, items, in_full)));
+    parts.push(namesakes(items));
     parts.extend((items.len() > 1).then(|| totals(items)));
     paragraphs(parts)
 }
@@ -55,6 +58,9 @@ fn gist(game: &GameView, item: &Item) -> String {
     if !game.signed_twice.is_empty() {
         tags.push(format!("{} signed twice", game.names(game.signed_twice)));
     }
+    if game.started_twice {
+        tags.push("the host signed several starts".to_owned());
+    }
     tags.extend(
         item.duplicate_of.as_ref().map(|first| format!("same game as {}", printable(first))),
     );
@@ -85,6 +91,28 @@ fn merged(first: &Item, items: &[Item], in_full: bool) -> Option<String> {
     )];
     details.extend(game.basis());
     Some(with_details(head, &details))
+}
+
+/// Whoever plays under another's name shows only by their key.
+fn namesakes(items: &[Item]) -> String {
+    let games = || items.iter().filter_map(|item| item.game.as_ref());
+    let keys = records::namesakes(games());
+    let people: BTreeSet<_> = games()
+        .flat_map(records::people)
+        .filter(|(key, _)| keys.contains(key))
+        .map(|(key, name)| format!("{name} #{}", key.fingerprint()))
+        .collect();
+    if people.is_empty() {
+        return String::new();
+    }
+    let more = if people.len() > MOST_NAMESAKES { ", ..." } else { "" };
+    let people = joined(people.iter().take(MOST_NAMESAKES), ", ");
+    wrapped(
+        &format!(
+            "Different keys go by alike names: {people}{more}. `--require player=KEY` tells them apart."
+        ),
+        "",
+    )
 }
 
 fn totals(items: &[Item]) -> String {

@@ -1,16 +1,11 @@
 //! The findings of `verify`, for a spreadsheet.
 
-use benben_api::{Code, Failure, GameView, Seated};
-use benben_protocol::printable;
+use benben_api::{GameView, Seated};
 use benben_rules::SeatSet;
 
 use super::Item;
 use crate::render::{joined, or_blank};
-
-/// What a spreadsheet reads as the start of a formula, in ASCII and at full width.
-const FORMULA_STARTS: [char; 8] = ['=', '+', '-', '@', '＝', '＋', '－', '＠'];
-
-type Column<T> = (&'static str, fn(&T) -> String);
+use crate::sheet::{Column, cells, titles};
 
 const FILE_COLUMNS: [Column<Item>; 8] = [
     ("file", |item| item.file.clone()),
@@ -29,9 +24,7 @@ const GAME_COLUMNS: [Column<GameView>; 14] = [
     ("label", |game| or_blank(game.label.as_ref())),
     ("status", |game| game.position.status.to_string()),
     ("winners", |game| seats(game.position.winners)),
-    ("winner_names", |game| {
-        joined(game.position.winners.iter().map(|seat| game.name(seat)), " & ")
-    }),
+    ("winner_names", winner_names),
     ("ended_by", |game| or_blank(game.ended_by)),
     ("grade", |game| or_blank(game.grade)),
     ("ply", |game| game.position.ply.to_string()),
@@ -50,7 +43,7 @@ const SEAT_COLUMNS: [Column<Seated>; 3] = [
     ("bot", |seated| or_blank(seated.bot)),
 ];
 
-pub(super) fn write(items: &[Item]) -> Result<String, Failure> {
+pub(super) fn rows(items: &[Item]) -> Vec<Vec<String>> {
     let seats = benben_rules::games().map(|about| usize::from(*about.players.end())).max();
     let seats = 0..seats.unwrap_or_default();
     let mut header = titles(&FILE_COLUMNS, "");
@@ -66,49 +59,17 @@ pub(super) fn write(items: &[Item]) -> Result<String, Failure> {
             }));
             row
         });
-    let mut bytes = Vec::new();
-    let mut writer = csv::Writer::from_writer(&mut bytes);
-    let written = [header].into_iter().chain(rows).try_for_each(|row| writer.write_record(row));
-    written.map_err(|error| Failure::new(Code::BAD_FILE, error))?;
-    drop(writer);
-    Ok(String::from_utf8_lossy(&bytes).into_owned())
+    [header].into_iter().chain(rows).collect()
 }
 
-fn titles<T>(columns: &[Column<T>], prefix: &str) -> Vec<String> {
-    columns.iter().map(|(title, _)| format!("{prefix}{title}")).collect()
-}
-
-fn cells<T>(columns: &[Column<T>], subject: Option<&T>) -> Vec<String> {
-    columns.iter().map(|(_, cell)| inert(&subject.map(cell).unwrap_or_default())).collect()
+fn winner_names(game: &GameView) -> String {
+    let name = |seat| {
+        let remark = if game.resigning.contains(seat) { " (had resigned)" } else { "" };
+        format!("{}{remark}", game.name(seat))
+    };
+    joined(game.position.winners.iter().map(name), " & ")
 }
 
 fn seats(seats: SeatSet) -> String {
     joined(seats.iter(), " ")
-}
-
-/// Text that no spreadsheet runs, not even one that splits cells at semicolons.
-fn inert(text: &str) -> String {
-    let guard = |part: &str| {
-        let start = part.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
-        if start.starts_with(FORMULA_STARTS) { format!("'{part}") } else { part.to_owned() }
-    };
-    joined(printable(text).split(';').map(guard), ";")
-}
-
-#[cfg(test)]
-mod tests {
-    use super::inert;
-
-    #[test]
-    fn a_formula_stays_text_wherever_a_cell_could_begin() {
-        for (text, cell) in [
-            ("=1+1", "'=1+1"),
-            ("\t@SUM(A1)", "' @SUM(A1)"),
-            ("Ann;-2+3", "Ann;'-2+3"),
-            ("＝1", "'＝1"),
-            ("Anne-Marie", "Anne-Marie"),
-        ] {
-            assert_eq!(inert(text), cell);
-        }
-    }
 }

@@ -22,6 +22,7 @@ pub fn presence(view: &GameView, seated: &Seated, state: Option<&State>) -> (&'s
     let is_review = state.is_none();
     let is_cut_off = state.is_some_and(|state| state.connection == Connection::Down);
     match standing::seat_state(view, seated) {
+        SeatState::Resigning if view.position.status.is_over() => ("resigned", Tone::Quiet),
         _ if view.position.winners.contains(seated.seat) => ("won", Tone::Good),
         SeatState::Departed(departure) => (departure.cause(), Tone::Quiet),
         SeatState::Resigning => ("resigns", Tone::Quiet),

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use benben_api::GameView;
+use benben_api::{Code, Failure, GameView};
 use benben_model::IdPrefix;
 use benben_model::defaults::DEFAULT_PLAYERS;
 use benben_protocol::{Clock, Grade, PlayerKey, Status, printable};
@@ -14,8 +14,41 @@ const CHECKS: &str = "the checks are finished, proved, attested, claimed, sealed
     player=KEY, seat:SEAT=KEY, host=KEY, game=GAME, players=N, clock=SPEC, label=TEXT, \
     option:KEY=VALUE, no-bots, no-hints and no-opening";
 
+pub(crate) const HELP: &str = "\
+Checks for --require:
+  finished             The game has ended
+  proved, attested, claimed
+                       Its result has that grade or a better one
+  sealed               Every player sealed the result
+  witnessed            A witness sealed the result
+  witness=KEY          That witness did
+  player=KEY           That key has a seat
+  seat:SEAT=KEY        That key has that seat
+  host=KEY             That key made the offer
+  game=GAME, players=N, clock=SPEC, label=TEXT, option:KEY=VALUE
+  no-bots, no-hints, no-opening";
+
+#[derive(Debug, clap::Args)]
+pub(crate) struct Requirements {
+    /// Ask more of every game than a valid record. It can be repeated
+    #[arg(long = "require", value_name = "CHECK")]
+    checks: Vec<Requirement>,
+}
+
+impl Requirements {
+    /// Fails with every way in which a game falls short.
+    pub(crate) fn check(&self, game: &GameView) -> Result<(), Failure> {
+        let unmet: Vec<_> = self.checks.iter().filter_map(|check| check.shortfall(game)).collect();
+        if unmet.is_empty() {
+            Ok(())
+        } else {
+            Err(Failure::new(Code::REQUIREMENT, unmet.join("; ")))
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) enum Requirement {
+enum Requirement {
     Finished,
     Grade(Grade),
     Sealed,
@@ -34,7 +67,7 @@ pub(super) enum Requirement {
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(super) struct KeyPrefix(IdPrefix);
+struct KeyPrefix(IdPrefix);
 
 impl KeyPrefix {
     fn fits(&self, key: &PlayerKey) -> bool {
@@ -101,7 +134,7 @@ fn text_of(error: impl ToString) -> String {
 
 impl Requirement {
     /// How a game falls short, if it does.
-    pub(super) fn shortfall(&self, game: &GameView) -> Option<String> {
+    fn shortfall(&self, game: &GameView) -> Option<String> {
         let unless = |is_met: bool, complaint: String| (!is_met).then_some(complaint);
         let seated = || game.players.iter().filter(|seated| seated.name.is_some());
         let status = game.position.status;
@@ -154,6 +187,7 @@ impl Requirement {
                 differs("the clock", game.clocks.as_ref().map(|clocks| &clocks.spec), clock)
             }
             Self::Label(label) => differs("the label", game.label.as_ref(), label),
+            Self::Option(key, value) if has_option(game, key, value) => None,
             Self::Option(key, value) => {
                 differs(&format!("option {key}"), game.options.get(key), value)
             }
@@ -168,6 +202,15 @@ impl Requirement {
             ),
         }
     }
+}
+
+/// Whether that value would make the same game. `handicap=2` and `handicap=2,2` can, and since
+/// offers may hold either, they are compared by the first position, which covers every option.
+fn has_option(game: &GameView, key: &str, value: &str) -> bool {
+    let mut options = game.options.clone();
+    options.insert(key.to_owned(), value.to_owned());
+    let wanted = Setup::new(game.game.as_str(), game.players.len(), &options);
+    matches!((wanted, game.setup()), (Ok(a), Ok(b)) if a.start().digest() == b.start().digest())
 }
 
 fn differs(what: &str, found: Option<impl ToString>, wanted: &impl ToString) -> Option<String> {
