@@ -19,6 +19,10 @@ pub use benben_model::{
     ProposalKind, ProposalView, Remedy, Seated, Signing, Waiting, call, format_duration,
     format_duration as span, game_title, game_title as titled, view,
 };
+pub use benben_model::{
+    BoardSeat, BoardState, BoardView, EntrantView, RoundView, TournamentFormat, TournamentStatus,
+    TournamentView,
+};
 pub use benben_model::{GameMailbox, MailboxView, RelayState, RelayView};
 pub use client::{Client, Events};
 pub use home::{Home, HomeError, HomeLock};

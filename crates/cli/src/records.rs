@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use benben_api::{Code, Failure, GameView, read_text};
+use benben_event::document;
 use benben_platform::path::expand_tilde;
 use benben_protocol::record::{self, Cause, Signatures};
 use benben_protocol::{Ledger, Name, PlayerKey, limits};
@@ -162,9 +163,19 @@ fn holds_record(path: &Path) -> bool {
 }
 
 fn is_meant_as_record(path: &Path) -> bool {
+    if is_event_document(path) {
+        return false;
+    }
     let is_json = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json"));
     // Reading a pipe or a device could take for ever.
     (is_json && (path.is_file() || !path.exists())) || holds_record(path)
+}
+
+/// An event's folder is also a heap of records.
+fn is_event_document(path: &Path) -> bool {
+    path.ends_with(document::FILE_NAME)
+        && path.is_file()
+        && Source::at(path).read().is_ok_and(|text| document::is_document(&text))
 }
 
 fn is_hidden(entry: &DirEntry) -> bool {

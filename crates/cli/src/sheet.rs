@@ -65,7 +65,7 @@ pub(crate) fn cells<T>(columns: &[Column<T>], subject: Option<&T>) -> Vec<String
     columns.iter().map(|(_, cell)| subject.map(cell).unwrap_or_default()).collect()
 }
 
-fn csv(rows: &[Vec<String>]) -> Result<String, Failure> {
+pub(crate) fn csv(rows: &[Vec<String>]) -> Result<String, Failure> {
     let mut bytes = Vec::new();
     let mut writer = csv::Writer::from_writer(&mut bytes);
     let written =

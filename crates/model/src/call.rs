@@ -217,6 +217,36 @@ calls! {
     /// Checks the store against the journal, and every signature in it.
     Check {} -> Vec<Finding>;
 
+    /// Opens a club's event, for which `Join` signs up. Release 1 serves none of this group.
+    NewTournament {
+        name: String,
+        game: String,
+        /// The number of players to a table.
+        players: Option<usize>,
+        options: Vec<(String, String)>,
+        clock: Option<String>,
+        format: crate::TournamentFormat,
+        /// By default it follows from the format and the number of players.
+        rounds: Option<u8>,
+        public: bool,
+        /// Whether the organiser signs up too.
+        play: bool,
+    } -> Offered;
+    /// Lists the events that this daemon runs or follows, the unfinished first.
+    Tournaments {} -> Vec<crate::TournamentView>;
+    /// Describes an event.
+    Tournament { id: Option<String>, } -> crate::TournamentView;
+    /// As the organiser, pairs the next round and offers its games.
+    StartRound { id: Option<String>, } -> crate::TournamentView;
+    /// As the organiser, records that players lose their games of this round.
+    Forfeit { id: Option<String>, who: Vec<String>, } -> crate::TournamentView;
+    /// Leaves an event or, as its organiser, takes `who` out of it.
+    Withdraw { id: Option<String>, who: Option<String>, } -> crate::TournamentView;
+    /// As the organiser, ends an event before its last round.
+    EndTournament { id: Option<String>, } -> crate::TournamentView;
+    /// Gives an event's signed document.
+    ExportTournament { id: Option<String>, } -> String;
+
     /// Lists the open games nearby and on this daemon's hubs.
     Lobby {} -> Vec<OpenGame>;
     /// Lists the connected daemons.

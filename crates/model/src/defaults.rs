@@ -79,7 +79,7 @@ pub fn shows_name(call: &Call) -> bool {
                 || local_players(new) < new.players.unwrap_or(DEFAULT_PLAYERS)
         }
         Call::Join(join) => !join.watch,
-        Call::Knock(_) => true,
+        Call::Knock(_) | Call::NewTournament(_) => true,
         _ => false,
     }
 }

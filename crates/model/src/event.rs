@@ -19,6 +19,8 @@ pub enum Event {
     Chat(Box<ChatLine>),
     /// Somebody invites you to a game.
     Challenge(Box<OpenGame>),
+    /// A club's event as it now stands.
+    Tournament(Box<crate::TournamentView>),
     /// The lobby or the list of challenges has changed.
     Lobby,
     /// Something for a person to read, such as a warning of time.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::Display;
 
+use benben_event::{CharterError, Fault};
 use benben_protocol::record::RecordError;
 use benben_protocol::table::Refused;
 use benben_protocol::{OfferError, TicketError, printable};
@@ -29,6 +30,7 @@ codes! {
     BAD_TICKET = "bad_ticket": "A ticket cannot be read or used.",
     BAD_CONFIG = "bad_config": "The config file is wrong.",
     BAD_FILE = "bad_file": "A file cannot be read or written.",
+    BAD_EVENT = "bad_event": "An event's document cannot be read, or does not hold.",
     HOME = "home": "The home cannot be used.",
     DAEMON = "daemon": "The daemon cannot be started or reached.",
     OLD_DAEMON = "old_daemon": "The running daemon is older than the client.",
@@ -156,6 +158,19 @@ impl From<Refused> for Failure {
     }
 }
 
+impl From<Fault> for Failure {
+    fn from(fault: Fault) -> Self {
+        let (code, way_out) = match fault {
+            Fault::Full | Fault::TooLong => (Code::LIMIT, ""),
+            Fault::Undecided(_) => (Code::REFUSED, "; wait for it, or record a forfeit"),
+            Fault::TooFew { .. } => (Code::REFUSED, "; wait for more, or end the event"),
+            Fault::Closed => (Code::REFUSED, "; you can still watch"),
+            _ => (Code::REFUSED, ""),
+        };
+        Self::new(code, format!("{fault}{way_out}"))
+    }
+}
+
 impl From<RecordError> for Failure {
     fn from(error: RecordError) -> Self {
         Self { ply: error.ply, ..Self::new(Code(error.cause.code().into()), error) }
@@ -175,5 +190,6 @@ macro_rules! from_errors {
 from_errors! {
     SetupError => USAGE,
     OfferError => REFUSED,
+    CharterError => REFUSED,
     TicketError => BAD_TICKET,
 }

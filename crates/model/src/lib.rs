@@ -18,8 +18,10 @@ mod position;
 mod prose;
 mod reply;
 pub mod standing;
+mod tournament;
 pub mod view;
 
+pub use benben_event::Format as TournamentFormat;
 pub use event::Event;
 pub use failure::{Code, Failure, Remedy};
 pub use game::{
@@ -33,3 +35,6 @@ pub use namesakes::namesakes;
 pub use position::PositionView;
 pub use prose::{format_duration, game_title};
 pub use reply::Reply;
+pub use tournament::{
+    BoardSeat, BoardState, BoardView, EntrantView, RoundView, TournamentStatus, TournamentView,
+};

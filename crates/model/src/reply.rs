@@ -43,6 +43,8 @@ replies! {
     Peers(Vec<Peer>),
     Friends(Vec<Friend>),
     Mailbox(MailboxView),
+    Tournament(Box<crate::TournamentView>),
+    Tournaments(Vec<crate::TournamentView>),
     Findings(Vec<Finding>),
     Documents(Vec<Document>),
 }

@@ -172,11 +172,21 @@ impl From<&Listing> for OpenGame {
 }
 
 impl OpenGame {
+    /// The option by which the lobby marks an event. Its value is the format.
+    #[doc(hidden)]
+    pub const EVENT_OPTION: &str = "event";
+
+    /// Whether this is an event, which joining signs up for. Its label is its name.
+    pub fn is_tournament(&self) -> bool {
+        self.options.keys().any(|key| key.as_str() == Self::EVENT_OPTION)
+    }
+
     /// The host and the terms, in one line.
     pub fn describe(&self) -> String {
+        let seats = if self.is_tournament() { "to a table" } else { "players" };
         let mut parts = vec![
             format!("{} #{}", self.name, self.host.fingerprint()),
-            format!("{} players", self.players),
+            format!("{} {seats}", self.players),
         ];
         parts.extend(self.options.iter().map(|(key, value)| format!("{key}={value}")));
         parts.extend(self.clock.clone());

@@ -2,7 +2,7 @@
 
 use benben_protocol::mailbox::RelayUrl;
 use benben_protocol::wire::{Directory, Listing, Request};
-use benben_protocol::{Access, Blob, Contact, PlayerKey, Ticket, address};
+use benben_protocol::{Access, Blob, Contact, GameId, PlayerKey, Ticket, address};
 use benben_rules::Seat;
 
 use crate::Priority;
@@ -29,6 +29,14 @@ impl AddressBook<'_> {
         let issuer = self.contact(self.me, OWN_ADDRESSES);
         let mut ticket = Ticket { game: game.id(), access, issuer, hubs: self.hubs(game) };
         RelayUrl::add_to(&mut ticket, game.mail().ticket_relays.iter().cloned());
+        ticket
+    }
+
+    /// The ticket to a game that has the same host, hubs and relays as one that is held.
+    pub(crate) fn ticket_beside(self, held: &Game, game: GameId, access: Access) -> Ticket {
+        let issuer = self.contact(held.ledger().host(), OWN_ADDRESSES);
+        let mut ticket = Ticket { game, access, issuer, hubs: self.hubs(held) };
+        RelayUrl::add_to(&mut ticket, held.meta().roster.own_relays().iter().cloned());
         ticket
     }
 

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::str::FromStr;
 
 use benben_bots::Level;
+use benben_event::Charter;
 use benben_model::{Code, Failure, call, defaults};
 use benben_protocol::entry::{Offer, Opening, Seating, Secret, Step};
 use benben_protocol::table::{Applicant, Table};
@@ -110,6 +111,28 @@ impl Draft {
         }
         call.bots.iter().try_for_each(|level| draft.add_bot(level, None))?;
         Ok(draft)
+    }
+
+    /// The hall of an event.
+    pub(crate) fn of_hall(call: call::NewTournament, host: Host) -> Result<Self, Failure> {
+        let call::NewTournament { name, game, players, options, clock, public, .. } = call;
+        let host_only = !call.play;
+        let new = call::New { game, players, options, clock, public, host_only, ..Default::default() };
+        let mut draft = Self::of_call(&new, host, |_| Err(usage("an event names nobody")))?;
+        let name = parse_text(&name, "that name")?;
+        Charter::draft(&mut draft.offer, &name, call.format, call.rounds).map_err(usage)?;
+        Ok(draft)
+    }
+
+    /// A game of the event in `hall`. It challenges its players, and has the hall's hubs and relays.
+    pub(crate) fn of_board(hall: &Game, offer: Offer, secret: Secret, me: Identity) -> Self {
+        let mut meta = GameMeta::default();
+        meta.invited.extend(offer.kept_for.values());
+        meta.roster.learn(hall.meta().roster.own_relays());
+        let is_playing = meta.invited.remove(&me.key());
+        let locals = Vec::from_iter(is_playing.then(|| (Applicant::Me(offer.host.clone()), None)));
+        let host = Host { me, name: offer.host.clone(), secret };
+        Self { host, offer, locals, hubs: hall.table().notes().hubs.clone(), meta }
     }
 
     /// An offer that follows from a game, with its clock, witnesses and hubs.

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use benben_event::Charter;
 use benben_model::view::{ChatLine, GameBrief};
 use benben_model::{Action, GameView, Seated, Signing};
 use benben_protocol::entry::{Body, Verified};
@@ -146,6 +147,11 @@ impl Game {
         self.table.is_local(self.ledger().host())
     }
 
+    /// Whether it is no game, but an event's hall. A hub that only keeps one need not know that.
+    pub(crate) fn is_hall(&self) -> bool {
+        Charter::is_hall(self.ledger().offer()) && self.meta.hosted_for.is_none()
+    }
+
     /// Whether this node is giving out its seats.
     pub(crate) fn is_offered_here(&self) -> bool {
         let is_current = self.is_live() && self.meta.replaced_by.is_none();
@@ -219,6 +225,10 @@ impl Game {
             return BTreeMap::new();
         }
         let mut keys = self.table.members();
+        // An event's players need to hear only from its organiser.
+        if self.is_hall() && !self.is_hosted_here() {
+            keys.retain(|&key| key == self.ledger().host() || self.has_hub(key));
+        }
         if self.table.local_seats().next().is_none() {
             keys.extend(self.meta.ticket_issuer);
         }

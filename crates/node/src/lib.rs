@@ -47,6 +47,7 @@ mod schema;
 mod secrets;
 mod service_clock;
 mod successors;
+mod tournaments;
 mod waiting;
 pub mod work;
 

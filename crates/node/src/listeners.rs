@@ -49,6 +49,13 @@ impl Listeners {
         }
     }
 
+    /// Tells those who follow a game of something that may rest on other games too.
+    pub(crate) fn tell_after_all(&self, game: GameId, event: Event, out: &mut Outbox) {
+        if self.any_follow(Some(game)) {
+            out.emit(Scope::Everything, Output::Event(self.following(Some(game)).collect(), event));
+        }
+    }
+
     pub(crate) fn notice(&self, id: Option<GameId>, message: String, out: &mut Outbox) {
         self.tell(id, Event::Notice { id, message }, out);
     }

@@ -31,14 +31,16 @@ pub(crate) fn find_game(
     let Some(text) = id else {
         let fallbacks: [Preference; 2] = [|game| !game.is_over(), |_| true];
         for fits in preferences.iter().chain(&fallbacks) {
-            let current = games.live().filter(|game| game.meta().replaced_by.is_none());
+            let current = games.live().filter(|it| it.meta().replaced_by.is_none() && !it.is_hall());
             let ids: BTreeSet<_> = current.filter(|game| fits(game)).map(Game::id).collect();
             if !ids.is_empty() {
                 return only_game(ids, String::new);
             }
         }
         let none = || "you have no games yet; `benben new` offers one".to_owned();
-        return only_game(held_ids(&[], games, archive)?, none);
+        let mut ids = held_ids(&[], games, archive)?;
+        ids.retain(|&id| !games.get(id).is_some_and(Game::is_hall));
+        return only_game(ids, none);
     };
     let prefix = game_prefix(text)?;
     if let Some(id) = prefix.as_str().parse().ok().filter(|&id| games.get(id).is_some()) {
@@ -47,6 +49,35 @@ pub(crate) fn find_game(
     let mut ids = held_ids(&prefix.whole_bytes(), games, archive)?;
     ids.retain(|id| prefix.fits(id));
     only_game(ids, || format!("no game's id starts with {prefix}; `benben games` lists them"))
+}
+
+/// The event with an id. With none, it is the only one that is going on, or else the one that ended
+/// last, which is `past` if none is live.
+pub(crate) fn find_hall(
+    id: Option<&str>,
+    past: Option<GameId>,
+    games: &Games,
+    archive: &mut impl Archive,
+) -> Result<GameId, Failure> {
+    let halls = || games.live().filter(|game| game.is_hall());
+    let mut going_on = halls().filter(|hall| !hall.is_over());
+    let (code, cause) = match (id, going_on.next(), going_on.next()) {
+        (Some(id), ..) => match find_game(Some(id), &[], games, archive) {
+            Err(failure) if failure.code == Code::NOT_FOUND => {
+                (Code::NOT_FOUND, format!("no event's id starts with {:?}", excerpt(id)))
+            }
+            found => return found,
+        },
+        (None, Some(only), None) => return Ok(only.id()),
+        (None, Some(_), Some(_)) => {
+            (Code::AMBIGUOUS, "more than one event is going on, so give the id".to_owned())
+        }
+        (None, None, _) => match halls().max_by_key(|it| it.meta().updated_ms).map(Game::id).or(past) {
+            Some(last) => return Ok(last),
+            None => (Code::NOT_FOUND, "no event is going on".to_owned()),
+        },
+    };
+    Err(Failure::new(code, format!("{cause}; `benben event list` lists them")))
 }
 
 /// The one of `listings` that an id means. `place` is the command that lists them.
@@ -184,7 +215,7 @@ fn game_prefix(text: &str) -> Result<IdPrefix, Failure> {
     })
 }
 
-fn excerpt(text: &str) -> String {
+pub(crate) fn excerpt(text: &str) -> String {
     text.trim().chars().take(70).collect()
 }
 

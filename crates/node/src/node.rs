@@ -43,6 +43,7 @@ use crate::recovery::Recovery;
 use crate::requests::RequestKind;
 use crate::secrets::Secrets;
 use crate::service_clock::ServiceClock;
+use crate::tournaments::{Hall, Tournaments};
 use crate::waiting::{Condition, Waiting};
 use crate::work::Done;
 use crate::{
@@ -96,6 +97,7 @@ pub struct Node<A> {
     pub(crate) profile: Profile,
     pub(crate) recovery: Recovery,
     pub(crate) secrets: Secrets,
+    pub(crate) tournaments: Tournaments,
     pub(crate) waiting: Waiting,
 }
 
@@ -139,6 +141,7 @@ impl<A: Archive> Node<A> {
             profile: Profile::new(&config),
             recovery: Recovery::default(),
             secrets: Secrets::new(seed),
+            tournaments: Tournaments::default(),
             waiting: Waiting::default(),
             hub,
             archive,
@@ -318,6 +321,7 @@ impl<A: Archive> Node<A> {
             self.update_listing(id);
             self.admit_those_who_knocked(id);
             self.update_predecessor(id);
+            self.review_tournament_of(id);
         }
         for effect in effects {
             match effect {
@@ -355,7 +359,7 @@ impl<A: Archive> Node<A> {
     }
 
     fn show_change(&mut self, id: GameId) {
-        let Some(game) = self.games.get(id) else { return };
+        let Some(game) = self.games.get(id).filter(|game| !game.is_hall()) else { return };
         if self.listeners.any_follow(Some(id)) {
             self.listeners.tell(Some(id), Event::Game(self.view(game)), &mut self.out);
         }
@@ -449,6 +453,7 @@ impl<A: Archive> Node<A> {
         self.jobs.forget_bot(id);
         self.mailbox.forget(id);
         self.notifications.forget(id);
+        self.tournaments.forget(id);
     }
 
     fn stop(&mut self) {
@@ -802,7 +807,10 @@ impl<A: Archive> Node<A> {
 /// Getting into games: the lobby, knocks, challenges, and a hub's part.
 impl<A: Archive> Node<A> {
     fn update_listing(&mut self, id: GameId) {
-        let listing = self.games.get(id).and_then(|game| self.address_book().lobby_listing(game));
+        let listing = match self.games.get(id) {
+            Some(game) if game.is_hall() => self.hall(id).ok().and_then(Hall::lobby_listing),
+            game => game.and_then(|game| self.address_book().lobby_listing(game)),
+        };
         self.lobby.set_own(id, listing, self.now.steady);
     }
 

@@ -98,6 +98,17 @@ pub(crate) enum Step {
     AwaitSigning(Imported),
     ReportImport(Imported),
     ReportCheck(JobId),
+    Obey(GameId, Order),
+    ShowTournament(GameId),
+}
+
+/// Something that an organiser has their event do.
+#[derive(Debug)]
+pub(crate) enum Order {
+    StartRound,
+    Forfeit(Vec<String>),
+    Withdraw(PlayerKey),
+    End,
 }
 
 impl Step {

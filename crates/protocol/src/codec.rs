@@ -49,13 +49,14 @@ pub(crate) fn decode<T: Serialize + DeserializeOwned>(bytes: &[u8]) -> Result<T,
 }
 
 /// Encodes a value behind a version byte.
-pub(crate) fn encode_versioned(version: u8, value: &impl Serialize) -> Vec<u8> {
+pub fn encode_versioned(version: u8, value: &impl Serialize) -> Vec<u8> {
     let mut bytes = vec![version];
     append(value, &mut bytes);
     bytes
 }
 
-pub(crate) fn decode_versioned<T: Serialize + DeserializeOwned>(
+/// Reads what [`encode_versioned`] wrote.
+pub fn decode_versioned<T: Serialize + DeserializeOwned>(
     version: u8,
     bytes: &[u8],
 ) -> Result<T, Malformed> {

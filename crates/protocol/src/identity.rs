@@ -29,7 +29,8 @@ impl PlayerKey {
         VerifyingKey::from_bytes(&self.0).ok()
     }
 
-    pub(crate) fn signed(&self, message: &[u8], signature: &Signature) -> bool {
+    #[doc(hidden)]
+    pub fn signed(&self, message: &[u8], signature: &Signature) -> bool {
         self.verifier().is_some_and(|key| signature.is_by(&key, message))
     }
 }
@@ -69,7 +70,8 @@ impl Identity {
         PlayerKey(self.0.verifying_key().to_bytes())
     }
 
-    pub(crate) fn sign(&self, message: &[u8]) -> Signature {
+    #[doc(hidden)]
+    pub fn sign(&self, message: &[u8]) -> Signature {
         Signature(self.0.sign(message).to_bytes())
     }
 

@@ -9,7 +9,8 @@ pub mod address;
 mod blob;
 mod cipher;
 mod clock;
-mod codec;
+#[doc(hidden)]
+pub mod codec;
 pub mod entry;
 mod hex;
 mod identity;

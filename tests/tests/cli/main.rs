@@ -11,6 +11,7 @@ mod conventions;
 mod daemon;
 mod demo;
 #[cfg(unix)]
+mod event;
 mod example_bot;
 mod files;
 mod keys;

@@ -18,6 +18,7 @@ mod notifications;
 mod process;
 mod seating;
 mod socket;
+mod tournaments;
 mod web;
 mod whole_games;
 

@@ -6,6 +6,7 @@
 
 #[path = "../../fuzz/decoders.rs"]
 mod decoders;
+mod event;
 mod examples;
 mod frozen;
 mod home;

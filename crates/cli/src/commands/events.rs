@@ -12,7 +12,7 @@ Examples:
   benben events
   benben events 3f9a | jq -r 'select(.event == \"game\") | .ply'";
 
-/// Print one JSON line for each event, until interrupted
+/// Print one JSON line for all that happens, until interrupted
 ///
 /// The stream opens with the state of every live game. It carries on if the daemon is restarted,
 /// and ends with status 1 if the daemon stays away.

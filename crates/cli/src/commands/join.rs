@@ -15,7 +15,7 @@ Examples:
   benben join 3f9a --seat white   A game in `benben lobby`
   benben join ticket.txt";
 
-/// Take a seat, with a ticket or from the lobby
+/// Take a seat or sign up for an event, with a ticket or from the lobby
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -37,7 +37,7 @@ impl Args {
             watch: false,
             guests: self.guests,
         };
-        context.out.result(&enter(context, join)?, render::game::brief)
+        report(context, &enter(context, join)?, render::game::brief)
     }
 }
 
@@ -58,6 +58,15 @@ impl Invitation {
         }
         Ok(text)
     }
+}
+
+/// Prints the game that a ticket has led to, or the event.
+pub(super) fn report(context: &Context, game: &GameView, text: fn(&GameView) -> String) -> Outcome {
+    if game.is_tournament {
+        let event = context.call(call::Tournament { id: Some(game.id.to_string()) })?;
+        return super::event::print(context, &event);
+    }
+    context.out.result(game, text)
 }
 
 /// Joins, and knocks first if the game is a private one in the lobby.

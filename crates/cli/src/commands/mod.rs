@@ -19,6 +19,7 @@ mod decline;
 mod demo;
 mod doctor;
 mod draw;
+mod event;
 mod events;
 mod export;
 mod friends;
@@ -109,6 +110,7 @@ commands! {
         Leave: leave,
         Rematch: rematch,
         Resume: resume,
+        Event: event,
     }
     "Playing" {
         Games: games,

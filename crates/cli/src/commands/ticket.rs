@@ -29,10 +29,16 @@ const NO_PAGE: &str = "no page is known for a link to open. `benben web --lan` s
 pub(crate) struct Args {
     #[command(flatten)]
     game: GameId,
+    #[command(flatten)]
+    form: Form,
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct Form {
     /// Print the ticket that cannot take a seat
     #[arg(long)]
     watch: bool,
-    /// Print a link that opens the game in a browser, and at a terminal its QR code
+    /// Print a link that opens it in a browser, and at a terminal its QR code
     #[arg(long)]
     link: bool,
 }
@@ -46,7 +52,13 @@ struct Linked {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let mut offered = context.call(call::Tickets { id: self.game.id })?;
+        self.form.print(context, self.game.id)
+    }
+}
+
+impl Form {
+    pub(super) fn print(self, context: &Context, id: Option<String>) -> Outcome {
+        let mut offered = context.call(call::Tickets { id })?;
         if self.watch {
             offered.ticket.clone_from(&offered.watch_ticket);
         }

@@ -23,6 +23,6 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let watch =
             call::Join { ticket: self.invitation.read()?, watch: true, ..Default::default() };
-        context.out.result(&join::enter(context, watch)?, render::game::whole)
+        join::report(context, &join::enter(context, watch)?, render::game::whole)
     }
 }

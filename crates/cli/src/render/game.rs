@@ -53,7 +53,7 @@ pub(crate) fn invited(offered: &Offered) -> String {
     paragraphs([wrapped(&news, ""), warnings(&offered.warnings)])
 }
 
-fn warnings(warnings: &[String]) -> String {
+pub(super) fn warnings(warnings: &[String]) -> String {
     let line = |warning| wrapped(&format!("{} {warning}", style("Note:").yellow().bold()), "");
     joined(warnings.iter().map(line), "\n")
 }

@@ -3,6 +3,7 @@
 pub(crate) mod game;
 pub(crate) mod lists;
 pub(crate) mod qr;
+pub(crate) mod tournament;
 
 use benben_rules::Position;
 use console::{Alignment, measure_text_width, pad_str, style};

@@ -87,6 +87,7 @@ impl GameView {
             |pick: fn(&benben_protocol::Verdict) -> SeatSet| verdict.map(pick).unwrap_or_default();
         Self {
             id: ledger.id(),
+            is_tournament: benben_event::Charter::is_hall(offer),
             game: offer.game,
             options: ledger
                 .setup()

@@ -103,6 +103,9 @@ pub struct GameView {
     /// While the game starts, the players who are away and whose daemons must sign next.
     #[serde(default)]
     pub awaited: Vec<Name>,
+    /// Whether this is no game, but the hall in which players sign up for the event with its id.
+    #[serde(default)]
+    pub is_tournament: bool,
 }
 
 /// What a game waits for from the people at one computer.

@@ -86,7 +86,12 @@ impl<A: Archive> Node<A> {
             Call::Challenges(_) if awake < FIRST_DIAL && !self.holds(Condition::FirstContact) => {
                 return Some((Condition::FirstContact, FIRST_DIAL - awake));
             }
-            Call::Games(_) => &None,
+            Call::Games(_)
+            | Call::Tournaments(_)
+            | Call::Tournament(_)
+            | Call::StartRound(_)
+            | Call::Forfeit(_)
+            | Call::ExportTournament(_) => &None,
             Call::Show(call) => &call.id,
             Call::Move(call) => &call.id,
             Call::Resign(call) => &call.id,

@@ -38,7 +38,7 @@ impl<A: Archive> Node<A> {
             Call::SetFriend(call) => is_unknown(&call.who) || (call.name.is_none() && !call.forget),
             Call::Unblock(call) => is_unknown(&call.who),
             Call::SetHub(call) => call.forget && is_unknown(&call.address),
-            _ => false,
+            _ => self.needs_past_tournaments(call),
         }
     }
 

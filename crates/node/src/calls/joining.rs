@@ -133,6 +133,10 @@ impl<A: Archive> Node<A> {
         if joining.watch {
             return self.show(id);
         }
+        if game.is_hall() && self.hall(id)?.is_signed_up()? {
+            return self.show(id);
+        }
+        let game = self.open(id)?;
         if follows.is_some() {
             game.meta_mut().follows = follows;
         }

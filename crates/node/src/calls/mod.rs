@@ -5,9 +5,11 @@ mod history;
 mod joining;
 mod mailbox;
 mod offering;
+mod organising;
 mod people;
 mod playing;
 mod seating;
+mod tournaments;
 
 use benben_model::call::{self, Call};
 use benben_model::view::{DaemonStatus, GameBrief};
@@ -22,7 +24,7 @@ use crate::history::History;
 use crate::lookup::{self, Preference};
 use crate::mailbox::RELAY_TIME;
 use crate::requests::RequestKind;
-use crate::waiting::{Act, CallId, Condition, FOR_EVER, Next, Outcome, Step, Waiter};
+use crate::waiting::{Act, CallId, Condition, FOR_EVER, Next, Order, Outcome, Step, Waiter};
 use crate::{Archive, ClientId, Node, Output, Priority};
 
 /// Longer than a table ever asks its peers before it signs.
@@ -148,7 +150,7 @@ impl<A: Archive> Node<A> {
                 return self.read_history(History::default(), Box::new(call));
             }
         }
-        let history = history.unwrap_or_default();
+        let mut history = history.unwrap_or_default();
         match call {
             Call::Status(_) => reply(Scope::Nothing, self.status()),
             // The driver sees to the stopping.
@@ -169,7 +171,10 @@ impl<A: Archive> Node<A> {
             Call::Admit(call) => self.admit(&call),
             Call::Start(call) => self.start_game(&call),
             Call::Leave(call) => self.leave(&call),
-            Call::Games(_) => reply(Scope::Everything, history),
+            Call::Games(_) => {
+                history.retain(|brief| !tournaments::is_hall(brief));
+                reply(Scope::Everything, history)
+            }
             Call::Show(call) => {
                 let id = self.find(call.id.as_deref(), &[])?;
                 self.show(id)
@@ -186,6 +191,20 @@ impl<A: Archive> Node<A> {
             Call::Export(call) => self.export(&call),
             Call::Import(call) => self.start_import(call),
             Call::Check(_) => self.start_check(),
+            Call::NewTournament(call) => self.new_tournament(call),
+            Call::Tournaments(_) => self.list_tournaments(&history),
+            Call::Tournament(call) => {
+                let id = self.find_tournament(call.id.as_deref(), &history)?;
+                self.show_tournament(id)
+            }
+            Call::StartRound(call) => self.give_order(call.id.as_deref(), Order::StartRound),
+            Call::Forfeit(call) => self.give_order(call.id.as_deref(), Order::Forfeit(call.who)),
+            Call::Withdraw(call) => self.withdraw(call),
+            Call::EndTournament(call) => self.give_order(call.id.as_deref(), Order::End),
+            Call::ExportTournament(call) => {
+                let id = self.find_tournament(call.id.as_deref(), &history)?;
+                self.export_tournament(id)
+            }
             Call::Lobby(_) => Ok(self.refresh_lobby(Step::ListLobby)),
             Call::Peers(_) => reply(Scope::Nothing, self.describe(self.peers.connected())),
             Call::Friends(_) => self.list_friends(),
@@ -237,6 +256,8 @@ impl<A: Archive> Node<A> {
             )),
             Step::ReportImport(imported) => self.report_import(imported),
             Step::ReportCheck(job) => self.report_check(job),
+            Step::Obey(id, order) => self.obey(id, order),
+            Step::ShowTournament(id) => self.show_tournament(id),
         }
     }
 
@@ -248,11 +269,17 @@ impl<A: Archive> Node<A> {
         let mut views = Vec::new();
         for id in only.map_or_else(|| self.games.ids(is_current), |id| vec![id]) {
             let (node, game) = self.load(id)?;
-            views.push(node.view(game));
+            if !game.is_hall() {
+                views.push(node.view(game));
+            }
         }
         self.proceed(Some(client), reply(Scope::Nothing, ()));
         for view in views {
             self.out.emit(Scope::Game(view.id), Output::Event(vec![client], Event::Game(view)));
+        }
+        for view in self.live_tournaments(only) {
+            let event = Event::Tournament(Box::new(view));
+            self.out.emit(Scope::Everything, Output::Event(vec![client], event));
         }
         self.out.emit(Scope::Nothing, Output::Event(vec![client], Event::Ready));
         self.listeners.add(client, only);
@@ -309,6 +336,9 @@ impl<A: Archive> Node<A> {
             let undo = format!("`benben archive {} --undo` brings it back", id.short());
             let failure = Failure::new(Code::REFUSED, format!("that game is archived; {undo}"));
             return Err(failure.with_remedy(Remedy::Unarchive));
+        }
+        if matches!(act, Act::Leave) && game.is_hall() && game.is_hosted_here() {
+            return Err(usage("that is an event; `benben event end` ends it"));
         }
         // Whether or not it works, someone who asks for a seat or gives one up is no watcher.
         let gives_up_seat = matches!(act, Act::Leave) && game.is_seating();

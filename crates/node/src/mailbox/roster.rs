@@ -35,7 +35,7 @@ impl Roster {
         !self.relays.is_empty()
     }
 
-    pub(super) fn own_relays(&self) -> &[RelayUrl] {
+    pub(crate) fn own_relays(&self) -> &[RelayUrl] {
         &self.relays
     }
 

@@ -77,6 +77,13 @@ impl Offer {
         })
     }
 
+    /// The same terms, with another secret in the tickets.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_secret(self, secret: Secret) -> Self {
+        Self { door: access::door(secret).key(), lock: Access::Player(secret).lock(), ..self }
+    }
+
     /// The game as it is set up for this many players.
     pub(crate) fn setup(&self, players: usize) -> Result<Setup, SetupError> {
         let options = self.options.iter().map(|(key, value)| (key, value.as_str()));

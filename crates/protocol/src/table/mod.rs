@@ -11,6 +11,7 @@ mod first_names;
 mod hosting;
 mod joining;
 mod locals;
+mod notices;
 mod page;
 mod peers;
 mod play;
