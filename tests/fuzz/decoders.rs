@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use benben_api::call;
 use benben_protocol::entry::{Secret, Signed, Verified};
 use benben_protocol::record::{self, Chat, Signatures};
+use benben_protocol::slide::Slide;
 use benben_protocol::table::{LocalState, Table};
 use benben_protocol::wire::{Directory, Request, Response};
 use benben_protocol::{Access, Blob, GameId, Identity, Ledger, Millis, Now, Ticket, printable};
@@ -31,7 +32,7 @@ pub(crate) static DECODERS: [Decoder; 9] = [
     Decoder { name: "notation", seeds: || MOVES.map(Vec::from).into(), check: notation },
     Decoder { name: "request", seeds: || REQUESTS.map(Vec::from).into(), check: request },
     Decoder { name: "wire", seeds: || hex_lines(include_str!("../samples/wire.txt")), check: wire },
-    Decoder { name: "sync", seeds: || hex_lines(include_str!("../samples/sync.txt")), check: sync },
+    Decoder { name: "sync", seeds: sync_seeds, check: sync },
     Decoder { name: "frame", seeds: letters::frame_seeds, check: letters::frame },
     Decoder { name: "letter", seeds: letters::letter_seeds, check: letters::letter },
 ];
@@ -145,6 +146,11 @@ fn wire(bytes: &[u8]) -> bool {
     request.or(response).is_ok()
 }
 
+fn sync_seeds() -> Vec<Vec<u8>> {
+    let slides = hex_lines(include_str!("../samples/slides.txt")).into_iter().take(2);
+    hex_lines(include_str!("../samples/sync.txt")).into_iter().chain(slides).collect()
+}
+
 /// The bytes are a message in the game's channel, from someone who holds the ticket.
 fn sync(bytes: &[u8]) -> bool {
     let (peer, access) = (KEYS[1].key(), Some(Access::Player(SECRET)));
@@ -155,9 +161,10 @@ fn sync(bytes: &[u8]) -> bool {
     table.handle_answer(NOW, peer, Some(&sealed));
     table.handle_gossip(NOW, peer, &encrypt(GAME.id(), b"gossip", bytes));
     let answer = table.handle_question(NOW, peer, &sealed);
-    let directory = Directory::unwrap(table.channel().unwrap(), peer, &Blob(sealed));
+    let (channel, sealed) = (table.channel().unwrap(), Blob(sealed));
     answer.is_some()
-        || directory.is_ok()
+        || Directory::unwrap(channel, peer, &sealed).is_ok()
+        || Slide::unwrap(channel, peer, &sealed).is_ok_and(|slide| slide.is_sound(GAME.id()))
         || table.has_caught_up()
         || table.ledger().entries().len() > 10
 }

@@ -24,6 +24,7 @@ pub use benben_model::{
     TournamentView,
 };
 pub use benben_model::{GameMailbox, MailboxView, RelayState, RelayView};
+pub use benben_model::{LedReview, Showing};
 pub use client::{Client, Events};
 pub use home::{Home, HomeError, HomeLock};
 pub use launch::{launch, start_daemon};

@@ -5,6 +5,7 @@ use benben_model::call::Ask;
 use benben_model::documents::DocumentCall;
 
 use crate::boards::Gesture;
+use crate::led_review::Part;
 use crate::screens::{Command, Route};
 use crate::{Dialog, Notice, Prompt, Request, Update};
 
@@ -36,6 +37,8 @@ pub enum Action {
     Play(String),
     /// A move, typed.
     PlayTyped(String),
+    /// Leads or follows the review in view, or stops.
+    TakePart(Part),
     /// Something else for the screen in view.
     Screen(Command),
 }

@@ -44,6 +44,11 @@ pub enum Verb {
     TryAgain,
     NextLesson,
     PlayComputer,
+    // In a review that is led.
+    Lead,
+    StopLeading,
+    Follow,
+    StepAway,
 }
 
 /// All that can be done now, and what each does.

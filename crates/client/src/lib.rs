@@ -12,6 +12,7 @@ mod consent;
 mod controls;
 mod dialog;
 mod documents;
+pub mod led_review;
 pub mod lesson;
 pub mod naming;
 pub mod offers;

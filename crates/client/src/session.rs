@@ -3,6 +3,7 @@
 use benben_model::{Event, Failure};
 use benben_protocol::Millis;
 
+use crate::led_review::Attendance;
 use crate::screens::{Route, Screen};
 use crate::{Action, Effect, Moment, Notice, State, Update, naming};
 
@@ -17,12 +18,14 @@ pub struct Session {
     /// Says a failure's way out in the face's own terms.
     worded: fn(&Failure) -> &str,
     effects: Vec<Effect>,
+    attendance: Attendance,
 }
 
 impl Session {
     /// A session with no screen yet.
     pub fn new(now: Moment, worded: fn(&Failure) -> &str) -> Self {
-        Self { state: State::new(now), screens: Vec::new(), worded, effects: Vec::new() }
+        let (screens, effects, attendance) = Default::default();
+        Self { state: State::new(now), screens, worded, effects, attendance }
     }
 
     /// What the node has said.
@@ -76,6 +79,8 @@ impl Session {
             Action::Replace(route) => self.open(route, true),
             Action::Back => {
                 self.screens.pop();
+                // First, since closing the last screen ends the session.
+                self.keep_step();
                 self.refresh();
             }
             Action::Say(notice) => self.state.notice = Some(notice),
@@ -83,11 +88,22 @@ impl Session {
                 self.state.notice = Some(Notice::warning((self.worded)(&failure)));
             }
             Action::Apply(update) => self.apply(*update),
+            Action::TakePart(part) => {
+                let next = self.attendance.take_part(&mut self.state, part);
+                self.act(next);
+            }
             Action::Effect(effect) => self.effects.push(effect),
             action => {
                 let next = self.screens.last_mut().map(|screen| screen.act(&self.state, action));
                 self.act(next.unwrap_or_default());
             }
+        }
+        self.keep_step();
+    }
+
+    fn keep_step(&mut self) {
+        if let Some(next) = self.attendance.keep_step(&mut self.state, self.screens.last_mut()) {
+            self.act(next);
         }
     }
 
@@ -132,6 +148,7 @@ impl Session {
         self.state.apply(update);
         let Some(screen) = self.screens.last_mut() else { return };
         screen.sync(&self.state);
+        self.attendance.announce(&mut self.state, screen);
         if let Some(route) = screen.redirect(&self.state) {
             self.act(Action::Replace(route));
         } else if is_new_node {

@@ -9,6 +9,7 @@ use benben_protocol::{GameId, Millis, PlayerKey, printable};
 use benben_rules::Seat;
 
 use crate::Documents;
+use crate::led_review::Part;
 use crate::words::sentence;
 
 /// Something learnt from the node.
@@ -97,6 +98,7 @@ pub struct State {
     pub friends: Vec<Friend>,
     pub tickets: BTreeMap<GameId, Offered>,
     pub documents: Documents,
+    pub(crate) part: Part,
     games: BTreeMap<GameId, Held>,
     chats: BTreeMap<GameId, Vec<ChatLine>>,
     replacements: BTreeMap<GameId, GameId>,
@@ -117,6 +119,7 @@ impl State {
             friends: Vec::new(),
             tickets: BTreeMap::new(),
             documents: Documents::default(),
+            part: Part::Alone,
             games: BTreeMap::new(),
             chats: BTreeMap::new(),
             replacements: BTreeMap::new(),
@@ -126,6 +129,10 @@ impl State {
     /// A game, once it has been described.
     pub fn game(&self, id: GameId) -> Option<&GameView> {
         self.games.get(&id).map(|held| &held.view)
+    }
+
+    pub(crate) fn games(&self) -> impl Iterator<Item = &GameView> {
+        self.games.values().map(|held| &held.view)
     }
 
     /// The game that took the place of an offer, if one did.

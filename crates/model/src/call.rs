@@ -208,6 +208,18 @@ calls! {
     Chat { id: Option<String>, text: Option<String>, audience: Audience, } -> Vec<ChatLine>;
     /// Suggests a move.
     Hint { id: Option<String>, } -> String;
+    /// Leads a review of a game that is over, or shows those who follow it another place. Release 1
+    /// does not serve this.
+    Lead {
+        id: Option<String>,
+        /// How many of the game's moves and departures are on the board.
+        steps: u32,
+        /// The moves that are tried from there.
+        tried: Vec<String>,
+        comment: Option<String>,
+        /// Whether to end the review instead.
+        stop: bool,
+    } -> ();
     /// Puts a game away, or with `undo` brings it back.
     Archive { id: Option<String>, undo: bool, } -> GameView;
     /// Gives a game's record.

@@ -10,6 +10,7 @@ mod event;
 mod failure;
 mod game;
 mod id_prefix;
+mod led_review;
 mod mailbox;
 mod merged;
 mod namesakes;
@@ -29,6 +30,7 @@ pub use game::{
     Signing, Waiting,
 };
 pub use id_prefix::IdPrefix;
+pub use led_review::{LedReview, Showing};
 pub use mailbox::{GameMailbox, MailboxView, RelayState, RelayView};
 pub use merged::Merged;
 pub use namesakes::namesakes;

@@ -303,6 +303,12 @@ impl Game {
         }
     }
 
+    /// Starts the talk after the game again, for which its players stay in touch.
+    pub(crate) fn keep_live(&mut self) {
+        self.move_to(Keyspace::Live);
+        self.unload_at = None;
+    }
+
     pub(crate) fn unload_at(&self) -> Option<Millis> {
         self.unload_at
     }

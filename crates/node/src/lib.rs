@@ -29,6 +29,7 @@ mod hub;
 mod io;
 mod jobs;
 mod knocks;
+mod led_reviews;
 mod listeners;
 mod lobby;
 mod lookup;

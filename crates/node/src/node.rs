@@ -29,6 +29,7 @@ use crate::held_envelopes::HeldEnvelopes;
 use crate::hub::{Hub, Room};
 use crate::jobs::Jobs;
 use crate::knocks::{Knocks, Ruling, Standing};
+use crate::led_reviews::{self, LedReviews};
 use crate::listeners::Listeners;
 use crate::lobby::{self, Lobby};
 use crate::lookup::People;
@@ -88,6 +89,7 @@ pub struct Node<A> {
     hub: Option<(Hub, ServiceClock)>,
     pub(crate) jobs: Jobs,
     pub(crate) knocks: Knocks,
+    pub(crate) led_reviews: LedReviews,
     pub(crate) listeners: Listeners,
     pub(crate) lobby: Lobby,
     pub(crate) mailbox: Mailbox,
@@ -132,6 +134,7 @@ impl<A: Archive> Node<A> {
             held_envelopes: HeldEnvelopes::default(),
             jobs: Jobs::default(),
             knocks: Knocks::new(me.key()),
+            led_reviews: LedReviews::default(),
             listeners: Listeners::default(),
             lobby: Lobby::new(hub.is_some()),
             mailbox: Mailbox::new(me.clone(), config.mailbox.clone(), seed),
@@ -218,6 +221,7 @@ impl<A: Archive> Node<A> {
             self.heartbeat.next_wake(),
             self.jobs.next_wake(),
             self.knocks.next_wake(),
+            self.led_reviews.next_wake(),
             self.listeners.next_wake(),
             self.lobby.next_wake(),
             self.mailbox.next_wake(),
@@ -301,7 +305,7 @@ impl<A: Archive> Node<A> {
             news.into_iter().for_each(|(id, news)| self.follow_game(id, news));
             return true;
         }
-        if self.follow_mail() || self.resume_calls() {
+        if self.follow_mail() || self.resume_calls() || self.advance_led_reviews() {
             return true;
         }
         let retired = self.games.take_retired(&self.out);
@@ -312,6 +316,12 @@ impl<A: Archive> Node<A> {
         self.listeners.handle_time(&mut self.out, self.now.steady);
         self.jobs.dispatch(&mut self.out, self.now.steady);
         !retired.is_empty()
+    }
+
+    fn advance_led_reviews(&mut self) -> bool {
+        let Self { me, now, games, listeners, peers, out, .. } = self;
+        let context = led_reviews::Context { me, now: *now, games, listeners, peers, out };
+        self.led_reviews.handle_time(context)
     }
 
     fn follow_game(&mut self, id: GameId, News { has_changed, effects }: News) {
@@ -451,6 +461,7 @@ impl<A: Archive> Node<A> {
         self.want(Interest::Game(id), BTreeMap::new());
         self.lobby.set_own(id, None, self.now.steady);
         self.jobs.forget_bot(id);
+        self.led_reviews.forget(id);
         self.mailbox.forget(id);
         self.notifications.forget(id);
         self.tournaments.forget(id);
@@ -619,6 +630,7 @@ impl<A: Archive> Node<A> {
             return;
         }
         self.members().handle_connected(peer);
+        self.led_reviews.handle_connected(self.now.steady);
         self.fetches.ask(self.me.key(), peer, &self.peers, &mut self.out);
         self.exchange_envelopes(peer);
         self.announce_to(peer);
@@ -635,6 +647,7 @@ impl<A: Archive> Node<A> {
             self.listeners.notice(None, message, &mut self.out);
         }
         self.members().handle_disconnected(peer);
+        self.led_reviews.handle_disconnected(peer);
         self.lobby.forget_peer(peer, self.now.steady);
         if let Some((_, clock)) = &mut self.hub
             && self.peers.connected().len() == 0
@@ -661,7 +674,9 @@ impl<A: Archive> Node<A> {
             Request::Sync(topic, question) => {
                 let game = self.open_topic(topic)?;
                 let answer = game.table_mut().handle_question(now, from, &question.0)?;
-                (Scope::Game(game.id()), Response::Private(Blob(answer)))
+                let id = game.id();
+                self.led_reviews.handle_question(id, from, now.steady);
+                (Scope::Game(id), Response::Private(Blob(answer)))
             }
             Request::Advice(topic, advice) => {
                 let is_read =
@@ -706,9 +721,19 @@ impl<A: Archive> Node<A> {
             Request::Envelope(envelope) => {
                 (Scope::Everything, self.answer_envelope(from, *envelope))
             }
+            Request::Slide(topic, slide) => {
+                (Scope::Nothing, self.answer_slide(from, topic, &slide)?)
+            }
             Request::Keep(ticket) => (Scope::Nothing, self.answer_keep(from, *ticket)),
             _ => return None,
         })
+    }
+
+    fn answer_slide(&mut self, from: PlayerKey, topic: Topic, slide: &Blob) -> Option<Response> {
+        let game = self.games.open_topic(&mut self.archive, &self.out, topic, self.now)?;
+        let id = game.id();
+        let answer = self.led_reviews.answer(game, (self.me.key(), from), slide, self.now.steady);
+        answer.map_err(|offence| self.drop_peer(id, from, &offence)).ok()
     }
 
     fn handle_response(&mut self, request: RequestId, bytes: Option<Vec<u8>>) {
@@ -734,6 +759,9 @@ impl<A: Archive> Node<A> {
             }
             (RequestKind::Deliver(digest), Some(Response::Done)) => {
                 self.held_envelopes.release(from, digest, &mut self.out);
+            }
+            (RequestKind::Slide(id), response) => {
+                self.led_reviews.take_answer((id, from), response, self.now.steady)
             }
             (RequestKind::Knock(id), response) => {
                 self.knocks.take_answer(id, response, &mut self.out)
@@ -992,6 +1020,8 @@ impl<A: Archive> Node<A> {
 
     pub(crate) fn view(&self, game: &Game) -> Box<GameView> {
         let mut view = Box::new(game.view(self.now));
+        view.may_lead = LedReviews::may_lead(game, self.me.key());
+        view.led_review = self.led_reviews.view(game, self.me.key());
         if game.is_seating() {
             view.waiting.extend(self.knocks.undecided(game.id()));
         }

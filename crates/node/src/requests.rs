@@ -24,6 +24,7 @@ pub(crate) enum RequestKind {
     Knock(GameId),
     Lobby,
     LobbyPage,
+    Slide(GameId),
     Sync(GameId),
 }
 
@@ -36,6 +37,7 @@ impl RequestKind {
             | Self::Decline(id)
             | Self::Directory(id)
             | Self::Keep(id)
+            | Self::Slide(id)
             | Self::Sync(id) => Scope::Game(id),
             Self::Deliver(_) => Scope::Settings,
             Self::Announce | Self::Deposit => Scope::Everything,

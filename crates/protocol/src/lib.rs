@@ -22,6 +22,8 @@ pub mod mailbox;
 pub mod record;
 #[doc(hidden)]
 pub mod score;
+#[doc(hidden)]
+pub mod slide;
 mod sync;
 pub mod table;
 mod text;

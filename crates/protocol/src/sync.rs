@@ -18,6 +18,7 @@ pub(crate) enum Message {
     Answer(Answer),
     Directory(crate::wire::Directory),
     Advice(Advice),
+    Slide(Box<crate::slide::Slide>),
 }
 
 /// What one daemon knows of a game, and the entries do not show.

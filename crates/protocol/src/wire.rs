@@ -53,6 +53,9 @@ pub enum Request {
     /// Gives an envelope to a hub to hold, or to its recipient. Release 1 refuses it.
     #[doc(hidden)]
     Envelope(Box<crate::mailbox::Envelope>),
+    /// What the leader of a review shows, in the game's channel. Release 1 refuses it.
+    #[doc(hidden)]
+    Slide(Topic, Blob),
 }
 
 /// The reply to a [`Request`].

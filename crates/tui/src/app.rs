@@ -73,8 +73,7 @@ impl App {
         if let Some(shown) = self.shown()
             && let Some(frames) = chrome::frames(&mut canvas)
         {
-            let title = shown.screen.title(shown.state);
-            chrome::title_bar(&mut canvas, frames.title, &title, shown.state);
+            chrome::title_bar(&mut canvas, frames.title, shown.screen, shown.state);
             if let Some(key) = self.unbound_key {
                 chrome::unbound_key(&mut canvas, frames.title, key);
             }

@@ -1,7 +1,7 @@
 //! What surrounds every screen: the title, the message and the keys.
 
-use benben_client::screens::Route;
-use benben_client::{Connection, State};
+use benben_client::screens::{Route, Screen};
+use benben_client::{Connection, State, led_review};
 use ratatui::crossterm::event::KeyCode;
 use ratatui::layout::{Constraint, Layout, Rect, Size};
 use ratatui::style::Style;
@@ -44,15 +44,19 @@ pub(crate) fn page(area: Rect) -> [Rect; 2] {
     [body, message]
 }
 
-pub(crate) fn title_bar(canvas: &mut Canvas, area: Rect, title: &str, state: &State) {
-    let alert = match (state.connection, state.waiting().count()) {
-        (Connection::Down, _) => Span::styled("daemon lost: reconnecting… ", theme::WARNING),
-        (_, 0 | 1) => Span::default(),
-        (_, count) => Span::styled(format!("{count} games wait on you "), theme::ACCENT),
+pub(crate) fn title_bar(canvas: &mut Canvas, area: Rect, screen: &Screen, state: &State) {
+    let (title, led) = (screen.title(state), led_review::status(state, screen));
+    let alert = match (state.connection, led, state.waiting().count()) {
+        (Connection::Down, ..) => Span::styled("daemon lost: reconnecting… ", theme::WARNING),
+        (_, Some(led), _) => {
+            Span::styled(text::fit(&led, area.width - BRAND_WIDTH - 2) + " ", theme::ACCENT)
+        }
+        (.., 0 | 1) => Span::default(),
+        (.., count) => Span::styled(format!("{count} games wait on you "), theme::ACCENT),
     };
     let room = area.width.saturating_sub(BRAND_WIDTH + 2 + text::width(&alert.content));
     let brand = Span::styled(" Benben ", theme::paint(16, 178).bold());
-    let title = Span::styled(format!(" {}", text::fit(title, room)), theme::STRONG);
+    let title = Span::styled(format!(" {}", text::fit(&title, room)), theme::STRONG);
     canvas.widget(area, Line::from(vec![brand, title]));
     canvas.widget(area, Line::from(alert).right_aligned());
     canvas.target(Rect { width: BRAND_WIDTH, ..area }, Route::Home);

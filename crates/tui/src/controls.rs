@@ -44,6 +44,10 @@ pub(crate) fn key((verb, action): (Verb, Action)) -> Binding {
         Verb::Rematch => ('a', "play again"),
         Verb::Review => ('v', "review"),
         Verb::Befriend => ('F', "add a friend"),
+        Verb::Lead => ('L', "lead the review"),
+        Verb::StopLeading => ('L', "stop leading"),
+        Verb::Follow => ('f', "follow"),
+        Verb::StepAway => ('f', "step away"),
         Verb::NextWaiting => ('g', "next game that waits on you"),
     };
     bind(key, label, action)

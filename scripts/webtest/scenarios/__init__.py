@@ -1,6 +1,17 @@
 """Every scenario. The slowest come first, so that they start first."""
 
-from . import engines, guests, own, records, returning, safety, screens, servers, storage
+from . import (
+    engines,
+    guests,
+    led_reviews,
+    own,
+    records,
+    returning,
+    safety,
+    screens,
+    servers,
+    storage,
+)
 
 PLAYS = (
     screens.phone_screens,
@@ -13,6 +24,7 @@ PLAYS = (
     servers.hub,
     guests.guests_offer,
     guests.guest_and_bot,
+    led_reviews.led_review,
     returning.two_tabs,
     storage.storage_refused,
     storage.storage_full,

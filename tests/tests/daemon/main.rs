@@ -9,6 +9,7 @@ mod durability;
 mod friends;
 mod hubs;
 mod kills;
+mod led_reviews;
 mod lobby;
 mod mailbox;
 mod mock;

@@ -2,6 +2,7 @@
 
 use benben_protocol::entry::Signed;
 use benben_protocol::record::{self, Chat, Signatures};
+use benben_protocol::slide::{Showing, Slide};
 use benben_protocol::table::{Effect, LocalState, Table};
 use benben_protocol::wire::{Directory, Request, Response, knock_words};
 use benben_protocol::{Access, Blob, GameId, Grade, Topic};
@@ -121,12 +122,33 @@ fn messages_in_a_channel() {
     ];
     let mut lines = String::new();
     for (name, aad, bytes) in messages {
-        let (nonce, msg) = bytes.split_first_chunk::<24>().unwrap();
-        let plain = channel_cipher(id).0.decrypt(&(*nonce).into(), Payload { msg, aad }).unwrap();
-        assert_eq!(encrypt(id, aad, &plain), bytes);
-        lines += &hex_line(name, &plain);
+        lines += &hex_line(name, &decrypt(id, aad, &bytes));
     }
     assert_frozen("sync.txt", &lines);
+}
+
+#[test]
+fn slides_of_a_review() {
+    let (id, ann) = (examples::gnaqush().ledger().id(), player(0).key());
+    let channel = Access::Player(SECRET).channel(id);
+    let (tried, comment) = (vec!["b2-c3".parse().unwrap()], "Why not this?".parse().ok());
+    let mut lines = String::new();
+    for (name, showing) in [("showing", Some(Showing { steps: 2, tried, comment })), ("end", None)]
+    {
+        let slide = Slide::sign(&player(0), id, NOW.wall.0, showing);
+        let sealed = slide.wrap(&channel, ann);
+        assert_eq!(Slide::unwrap(&channel, ann, &sealed), Ok(slide));
+        lines += &hex_line(name, &decrypt(id, &ann.0, &sealed.0));
+    }
+    let request = Request::Slide(Topic([2; 32]), Blob(vec![1, 2, 3]));
+    assert_frozen("slides.txt", &(lines + &hex_line("Request::Slide", &request.to_bytes())));
+}
+
+fn decrypt(id: GameId, aad: &[u8], bytes: &[u8]) -> Vec<u8> {
+    let (nonce, msg) = bytes.split_first_chunk::<24>().unwrap();
+    let plain = channel_cipher(id).0.decrypt(&(*nonce).into(), Payload { msg, aad }).unwrap();
+    assert_eq!(encrypt(id, aad, &plain), bytes);
+    plain
 }
 
 #[test]

@@ -10,6 +10,7 @@
 mod games;
 mod hands;
 mod job_control;
+mod led_reviews;
 mod naming;
 mod pty;
 mod recovery;

@@ -1,6 +1,6 @@
 //! Stepping through a game, and trying other moves from any point.
 
-use benben_model::{Failure, GameView, call};
+use benben_model::{Failure, GameView, Showing, call};
 use benben_protocol::Status;
 use benben_protocol::entry::Step;
 
@@ -93,6 +93,20 @@ impl Review {
     pub fn tried_ending(&self) -> Option<String> {
         let ending = self.tried.as_ref().and(self.field.position().ending())?;
         Some(format!("That ends the game: {ending}."))
+    }
+
+    /// What is on the board.
+    pub(crate) fn showing(&self) -> Showing {
+        let tried = self.tried.iter().flatten().filter_map(|step| step.as_move()).collect();
+        Showing { steps: self.shown as u32, tried, comment: None }
+    }
+
+    /// Puts that on the board, as far as it can be played.
+    pub(crate) fn go_to(&mut self, showing: &Showing) {
+        self.shown = self.played.len().min(showing.steps as usize);
+        let tried = Vec::from_iter(showing.tried.iter().copied().map(Step::Move));
+        self.tried = (!tried.is_empty()).then_some(tried);
+        self.show();
     }
 
     pub(super) fn act(&mut self, action: Action) -> Action {

@@ -136,6 +136,8 @@ impl GameView {
             successor: None,
             mailbox: None,
             awaited: Vec::new(),
+            may_lead: false,
+            led_review: None,
         }
     }
 

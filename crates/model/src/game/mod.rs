@@ -11,7 +11,7 @@ use benben_protocol::{EndedBy, GameId, Grade, Label, Millis, Name, PlayerKey, St
 use benben_rules::{Seat, SeatSet, Setup, SetupError};
 use serde::{Deserialize, Serialize};
 
-use crate::{GameMailbox, PositionView};
+use crate::{GameMailbox, LedReview, PositionView};
 
 /// A game. The fields from `my_seat` on are one daemon's own knowledge.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -106,6 +106,12 @@ pub struct GameView {
     /// Whether this is no game, but the hall in which players sign up for the event with its id.
     #[serde(default)]
     pub is_tournament: bool,
+    /// Whether this computer could lead a review of the game.
+    #[serde(default)]
+    pub may_lead: bool,
+    /// The review that someone leads now.
+    #[serde(default)]
+    pub led_review: Option<LedReview>,
 }
 
 /// What a game waits for from the people at one computer.

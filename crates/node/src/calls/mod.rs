@@ -3,6 +3,7 @@
 mod conditions;
 mod history;
 mod joining;
+mod leading;
 mod mailbox;
 mod offering;
 mod organising;
@@ -187,6 +188,7 @@ impl<A: Archive> Node<A> {
             Call::Claim(call) => self.claim(&call),
             Call::Chat(call) => self.chat(&call),
             Call::Hint(call) => self.hint(&call),
+            Call::Lead(call) => self.lead(&call),
             Call::Archive(call) => self.archive_game(&call),
             Call::Export(call) => self.export(&call),
             Call::Import(call) => self.start_import(call),

@@ -1,6 +1,7 @@
 //! What several screens show.
 
 pub(crate) mod chat;
+pub(crate) mod led_review;
 pub(crate) mod moves;
 pub(crate) mod roster;
 pub(crate) mod share;

@@ -21,6 +21,7 @@ use yew::prelude::*;
 use crate::address::Address;
 use crate::message::Message;
 use crate::modal::Modal;
+use crate::parts::led_review;
 use crate::preferences::Preference;
 use crate::ui::{Icon, Ui, Weight, group, heading, icon, link, prose};
 use crate::{boards, node};
@@ -47,6 +48,7 @@ pub(crate) fn page(ui: Ui, modal: Option<&Modal>) -> Html {
             <main tabindex="-1" key={ui.address.to_string()}>
                 <div class={absence} role="alert">{for ui.node.absence().map(|absence| prose(&node::explain(absence)))}</div>
                 {screen}
+                if !is_projected { <div class="led" role="status">{for led_review::bar(ui)}</div> }
                 <div class="notices" role="status">{notice}</div>
             </main>
             {for modal.map(|modal| modal.view(ui))}

@@ -1,7 +1,7 @@
 //! Views for a whole room to see.
 
-use benben_client::Action;
 use benben_client::screens::game::GameContext;
+use benben_client::{Action, led_review};
 use benben_model::{call, game_title, page};
 use benben_protocol::Status;
 use yew::prelude::*;
@@ -9,7 +9,7 @@ use yew::prelude::*;
 use crate::address::Address;
 use crate::boards;
 use crate::parts::{roster, share};
-use crate::ui::{Ui, Weight, group, heading, link, paragraph};
+use crate::ui::{Ui, Weight, group, heading, link, paragraph, paragraphs};
 
 /// A board, with the code that lets someone play or watch beside it.
 pub(super) fn game(ui: Ui, game: GameContext) -> Html {
@@ -27,9 +27,17 @@ pub(super) fn game(ui: Ui, game: GameContext) -> Html {
         (None, _) => share::open_to_phones(ui),
         (_, None) => Html::default(),
     };
+    // A projector is there to be watched, so it follows a review without being asked.
+    let led = view.led_review.as_ref();
+    let led_field = led.and_then(|led| led_review::board(view, &led.showing));
+    let field = led_field.as_ref().unwrap_or(field);
+    let words = led
+        .into_iter()
+        .flat_map(|led| [Some(led_review::place(&led.showing)), led_review::remark(led)]);
     // The room is not the one whose move it is.
-    let headline = match view.position.to_move {
-        Some(seat) if view.position.status == Status::Playing => {
+    let headline = match (led, view.position.to_move) {
+        (Some(led), _) => format!("{} leads the review.", led.name),
+        (_, Some(seat)) if view.position.status == Status::Playing => {
             format!("{} to move.", view.name(seat))
         }
         _ => view.headline(),
@@ -37,6 +45,7 @@ pub(super) fn game(ui: Ui, game: GameContext) -> Html {
     let side = [
         paragraph("caption", game_title(view.game.as_str())),
         html! { <h1 class="headline">{headline}</h1> },
+        paragraphs("caption", words.flatten()),
         roster::view(view, field, Some(state)),
         group("way-in", [way_in]),
         link(Weight::Quiet, "Leave the projector", &Address::Game(view.id)),

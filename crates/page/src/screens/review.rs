@@ -10,7 +10,7 @@ use crate::boards;
 use crate::message::Message;
 use crate::node::Errand;
 use crate::parts::table::{self, Table};
-use crate::parts::{moves, roster};
+use crate::parts::{led_review, moves, roster};
 use crate::ui::{Icon, Ui, Weight, card, group, paragraph, paragraphs};
 
 pub(super) fn view(ui: Ui, review: &Review) -> Html {
@@ -57,6 +57,7 @@ pub(super) fn view(ui: Ui, review: &Review) -> Html {
     let basis = verdict.chain(game.players.iter().filter_map(key));
     let side = Html::from_iter([
         group("notes", [boards::aside(field)]),
+        led_review::begin(ui).unwrap_or_default(),
         moves::all(game, field, review.steps(), (!review.is_trying()).then_some(ui)),
         card("The record", [paragraphs("soft", basis)]),
     ]);

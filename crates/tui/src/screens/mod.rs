@@ -8,15 +8,15 @@ mod knock;
 mod learn;
 mod review;
 
-use benben_client::State;
 use benben_client::screens::Screen;
+use benben_client::{State, led_review};
 use ratatui::layout::Rect;
 
-use crate::Look;
 use crate::action::Action;
 use crate::canvas::Canvas;
 use crate::keys::Binding;
 use crate::selection::Selection;
+use crate::{Look, controls};
 pub(crate) use game::transcript;
 
 /// A screen, with all that the terminal needs to show it.
@@ -47,6 +47,15 @@ impl Shown<'_> {
 
     /// Every key that works now, the most useful first.
     pub(crate) fn keys(self) -> Vec<Binding> {
+        let mut keys = self.own_keys();
+        let led = led_review::controls(self.state, self.screen).into_iter().map(controls::key);
+        let is_led = led_review::status(self.state, self.screen).is_some();
+        let place = if is_led { 0 } else { keys.len().min(2) };
+        keys.splice(place..place, led);
+        keys
+    }
+
+    fn own_keys(self) -> Vec<Binding> {
         let Self { state, look, .. } = self;
         match self.screen {
             Screen::Home => home::keys(state, self.selected()),
