@@ -42,7 +42,7 @@ fn refusal(player: &Player, call: call::Lead) -> String {
 }
 
 fn watch(watcher: &Player, sharer: &Player, id: &str) {
-    watcher.json(&["join", "--watch", &text(&sharer.json(&["ticket", id])["watch_ticket"])]);
+    watcher.json(&["watch", &text(&sharer.json(&["ticket", id])["watch_ticket"])]);
 }
 
 #[test]
