@@ -1,11 +1,11 @@
 //! Each side's chances in a position, and what a move cost. `docs/bots.md` has the method.
 //!
-//! It all runs on one thread, and the same seed gives the same answer.
+//! It all runs on one thread, and a position always gets the same answer.
 
 use benben_rules::Position;
 use serde::{Deserialize, Serialize};
 
-use crate::{Search, eye_of_ra, gnaqush};
+use crate::{Level, Search, eye_of_ra, gnaqush, reason};
 
 /// A move that costs less than this is no mistake.
 const TRIFLE: f32 = 0.01;
@@ -21,32 +21,41 @@ pub struct Judgement {
     pub loss: f32,
     /// A better move, in notation, if one was found.
     pub better: Option<String>,
+    /// For a mistake, a sentence on what it gives away, if the rules can prove that.
+    pub reason: Option<String>,
 }
 
 impl Judgement {
     /// The `better` move is dropped if it gains nothing.
     pub(crate) fn new(chances: Vec<f32>, loss: f32, better: String) -> Self {
-        Self { chances, loss: loss.max(0.0), better: (loss > 0.0).then_some(better) }
+        Self { chances, loss: loss.max(0.0), better: (loss > 0.0).then_some(better), reason: None }
     }
 
-    /// Whether the move counts as an answer to "find a better move".
-    pub fn is_good_enough(&self) -> bool {
-        self.loss < TRIFLE
+    /// Whether the move costs more than the analysis is unsure of.
+    pub fn is_mistake(&self) -> bool {
+        self.loss >= TRIFLE
+    }
+
+    /// Whether the move is a good answer to "find a better move" than one that lost so much.
+    pub fn mends(&self, loss: f32) -> bool {
+        !self.is_mistake() || self.loss < loss / 4.0
     }
 }
 
 /// Judges a move. It is `None` if the move is illegal, or the game has no analysis.
-pub fn judge(before: &Position, mv: &str, search: &Search<'_>) -> Option<Judgement> {
+pub fn judge(before: &Position, mv: &str) -> Option<Judgement> {
+    let search = search(before);
     // One line for each game that has an analysis.
-    (before.downcast().and_then(|game| gnaqush::judge(game, mv, search)))
-        .or_else(|| before.downcast().and_then(|game| eye_of_ra::judge(game, mv, search)))
+    let judgement = (before.downcast().and_then(|game| gnaqush::judge(game, mv, &search)))
+        .or_else(|| before.downcast().and_then(|game| eye_of_ra::judge(game, mv, &search)))?;
+    let reason = if judgement.is_mistake() { reason(before, mv) } else { None };
+    Some(Judgement { reason, ..judgement })
 }
 
-/// Each seat's chance of winning. It is empty if the game has no analysis.
-pub fn chances(position: &Position, search: &Search<'_>) -> Vec<f32> {
-    (position.downcast().map(gnaqush::chances))
-        .or_else(|| position.downcast().map(|game| eye_of_ra::chances(game, search)))
-        .unwrap_or_default()
+/// The seed comes from the position, so that every face says the same of it.
+fn search(position: &Position) -> Search<'static> {
+    let seed = position.digest().0.first_chunk().copied().map_or(0, u64::from_le_bytes);
+    Search::unhurried(Level::Normal, seed)
 }
 
 /// The plies, counted from 1, of the few costliest of a game's moves. The costliest is first.

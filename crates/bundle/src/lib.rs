@@ -12,6 +12,7 @@ use lzma_rust2::{LzmaOptions, LzmaWriter};
 use wasm_bindgen_cli_support::Bindgen;
 
 const TARGET: &str = "wasm32-unknown-unknown";
+const PACKAGES: [&str; 3] = ["benben-web", "benben-unpack", "benben-coach"];
 const ASSET_DIRS: [&str; 2] = ["crates/web/assets", "crates/page/assets"];
 
 /// Why the page could not be built.
@@ -58,6 +59,7 @@ impl Bundle {
         let modules = self.compile()?;
         fs::create_dir_all(output).map_err(at(output))?;
         self.bind(&modules.join("benben_unpack.wasm"), "unpack", output)?;
+        self.bind(&modules.join("benben_coach.wasm"), "coach", output)?;
         self.bind(&modules.join("benben_web.wasm"), "benben", output)?;
         let plain = output.join("benben_bg.wasm");
         self.pack(&plain, &output.join("benben.lzma")).map_err(at(&plain))?;
@@ -80,7 +82,7 @@ impl Bundle {
         };
         let mut cargo = tool("CARGO", "cargo");
         cargo.current_dir(&self.workspace).stdout(io::stderr());
-        cargo.args(["build", "--package", "benben-web", "--package", "benben-unpack"]);
+        cargo.arg("build").args(PACKAGES.iter().flat_map(|package| ["--package", package]));
         cargo.args(["--target", TARGET, "--profile", profile]);
         cargo.arg("--target-dir").arg(&self.target_dir);
         if let Some(dir) = &self.build_dir {

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use benben_api::{Failure, read_text};
 use benben_export::MoveList;
+use benben_protocol::entry::Step;
 use benben_rules::{Position, Refusal, Setup};
 
 use crate::args::{GameName, SetupFlags};
@@ -15,22 +16,23 @@ const QUOTED_CHARS: usize = 40;
 pub(crate) struct Line {
     /// The game
     #[arg(value_parser = GameName)]
-    game: String,
+    pub(crate) game: String,
     #[command(flatten)]
-    setup: SetupFlags,
+    pub(crate) setup: SetupFlags,
     /// The moves, from the first
     #[arg(value_name = "MOVE")]
-    typed: Vec<String>,
+    pub(crate) typed: Vec<String>,
     /// Read the moves from a file, or from standard input for -
     #[arg(long = "moves", value_name = "FILE", conflicts_with = "typed")]
-    file: Option<PathBuf>,
+    pub(crate) file: Option<PathBuf>,
 }
 
 /// Where a line leads.
 #[derive(Debug)]
 pub(crate) struct Reached {
+    pub(crate) setup: Setup,
+    pub(crate) steps: Vec<Step>,
     pub(crate) position: Position,
-    pub(crate) moves: Vec<String>,
 }
 
 impl Line {
@@ -38,8 +40,9 @@ impl Line {
         let Some(file) = &self.file else { return self.play_typed() };
         let text = read_text(file, MOVE_LIST_BYTES)?;
         let list = MoveList::new(&text);
-        let mut position = self.setup_for(list)?.start();
-        let moves = list.replay(&mut position).map_err(|error| {
+        let setup = self.setup_for(list)?;
+        let mut position = setup.start();
+        let steps = list.steps(&mut position).map_err(|error| {
             let is_no_list = error.ply == 1 && error.refusal.code == "unreadable";
             let mut failure = illegal(error.refusal, error.ply, &error.text)
                 .about(format_args!("line {}", error.line));
@@ -49,16 +52,17 @@ impl Line {
             }
             failure
         })?;
-        Ok(Reached { position, moves })
+        Ok(Reached { setup, steps, position })
     }
 
     fn play_typed(&self) -> Result<Reached, Failure> {
-        let mut position = self.setup.of(&self.game)?.start();
-        let play = |(text, ply): (&String, usize)| {
-            position.play(text).map_err(|refusal| illegal(refusal, ply, text))
-        };
-        let moves = self.typed.iter().zip(1..).map(play).collect::<Result<_, _>>()?;
-        Ok(Reached { position, moves })
+        let setup = self.setup.of(&self.game)?;
+        let (mut position, mut steps) = (setup.start(), Vec::new());
+        for (text, ply) in self.typed.iter().zip(1..) {
+            let notation = position.play(text).map_err(|refusal| illegal(refusal, ply, text))?;
+            steps.extend(notation.parse().map(Step::Move));
+        }
+        Ok(Reached { setup, steps, position })
     }
 
     /// An exported list names its players and options. They hold unless flags say otherwise.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use benben_api::{Code, Failure, GameView, read_text};
 use benben_event::document;
+use benben_export::Study;
 use benben_platform::path::expand_tilde;
 use benben_protocol::record::{self, Cause, Signatures};
 use benben_protocol::{Ledger, Name, PlayerKey, limits};
@@ -61,19 +62,30 @@ pub(crate) struct GameOrFile {
     pub(crate) id: Option<String>,
 }
 
+/// A game in a file.
+pub(crate) enum GameFile {
+    Record(Box<Ledger>),
+    Sgf(Box<Study>),
+}
+
 impl GameOrFile {
-    /// The game in the record, if a file was named.
-    pub(crate) fn record(&self) -> Result<Option<Ledger>, Failure> {
+    /// The game in the record or the SGF, if a file was named.
+    pub(crate) fn file(&self) -> Result<Option<GameFile>, Failure> {
         let Some(word) = self.id.as_deref() else { return Ok(None) };
         let path = expand_tilde(word);
         if looks_like_id(word) || !(word.contains(['.', '/', '\\', '-']) || path.is_file()) {
             return Ok(None);
         }
-        let ledger = Source::at(&path).ledger(Signatures::All).map_err(|failure| {
-            // A file that cannot be read is named already.
-            if failure.code == Code::BAD_FILE { failure } else { failure.about(word) }
-        })?;
-        Ok(Some(ledger))
+        let text = Source::at(&path).read()?;
+        let game = if Study::is_sgf(&text) {
+            let study = Study::read(&text).map_err(|error| Failure::new(Code::BAD_FILE, error));
+            study.map(|study| GameFile::Sgf(Box::new(study)))
+        } else {
+            let ledger = record::read(&text, Signatures::All);
+            let ledger = ledger.map_err(|error| with_expectation(error.into()));
+            ledger.map(|ledger| GameFile::Record(Box::new(ledger)))
+        };
+        game.map(Some).map_err(|failure| failure.about(word))
     }
 }
 

@@ -5,6 +5,7 @@ use benben_model::call::Ask;
 use benben_model::documents::DocumentCall;
 
 use crate::boards::Gesture;
+use crate::coach::Question;
 use crate::led_review::Part;
 use crate::screens::{Command, Route};
 use crate::{Dialog, Notice, Prompt, Request, Update};
@@ -50,7 +51,9 @@ pub enum Effect {
     Ask(Request),
     /// Read or write documents, and act on [`crate::Documents::answered`].
     Documents(DocumentCall),
-    /// Put a question.
+    /// Have a question answered off the screen's thread, and act on [`Question::answered`].
+    Consult(Box<Question>),
+    /// Put a question to the player.
     Dialog(Box<Dialog>),
     /// Help the player to pass this ticket on.
     Share(String),
@@ -105,6 +108,12 @@ impl From<Effect> for Action {
 impl From<Request> for Action {
     fn from(request: Request) -> Self {
         Effect::Ask(request).into()
+    }
+}
+
+impl From<Question> for Action {
+    fn from(question: Question) -> Self {
+        Effect::Consult(Box::new(question)).into()
     }
 }
 

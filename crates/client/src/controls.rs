@@ -40,10 +40,26 @@ pub enum Verb {
     Review,
     Befriend,
     NextWaiting,
-    // In a lesson or a review.
+    OpenTournament,
+    // In an exercise or a review.
     TryAgain,
     NextLesson,
+    NextPuzzle,
     PlayComputer,
+    FindBetter,
+    NextMistake,
+    Comment,
+    RemoveComment,
+    SaveVariation,
+    RemoveVariation,
+    PlayVariation,
+    NextNote,
+    // In an event.
+    PlayBoard,
+    StartRound,
+    Forfeit,
+    Withdraw,
+    EndTournament,
     // In a review that is led.
     Lead,
     StopLeading,

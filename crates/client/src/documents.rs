@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 
 use benben_model::Failure;
-use benben_model::documents::{Document, DocumentCall};
+use benben_model::documents::{self, Document, DocumentCall};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
 use crate::screens::Command;
 use crate::{Action, Effect, Update};
@@ -18,12 +20,13 @@ pub struct Documents {
 
 impl Documents {
     /// Reads those whose names start with `prefix`. It belongs among a screen's needs.
-    pub fn fetch(prefix: &str) -> Action {
+    pub(crate) fn fetch(prefix: &str) -> Action {
         Effect::Documents(DocumentCall::Read(prefix.to_owned())).into()
     }
 
-    /// Saves a text in place of the one before. An empty text removes the document.
-    pub fn keep(name: &str, text: String) -> Action {
+    /// Saves a value in place of the one before.
+    pub(crate) fn keep(name: &str, value: &impl Serialize) -> Action {
+        let Ok(text) = serde_json::to_string(value) else { return Action::Nothing };
         let held = Update::Documents(None, vec![(name.to_owned(), text.clone())]);
         Action::from(held).then(Effect::Documents(DocumentCall::Write(name.to_owned(), text)))
     }
@@ -41,20 +44,20 @@ impl Documents {
         }
     }
 
-    /// A document's text.
-    pub fn get(&self, name: &str) -> Option<&str> {
-        self.texts.get(name).map(String::as_str)
+    /// A document's value, if there is one.
+    pub(crate) fn parse<T: DeserializeOwned>(&self, name: &str) -> Result<Option<T>, Failure> {
+        self.texts.get(name).map(|text| documents::parse(name, text)).transpose()
     }
 
     /// The rest of each name that starts with `prefix`, and its text.
-    pub fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
+    pub(crate) fn under<'a>(&'a self, prefix: &'a str) -> impl Iterator<Item = (&'a str, &'a str)> {
         self.texts
             .iter()
             .filter_map(move |(name, text)| Some((name.strip_prefix(prefix)?, &**text)))
     }
 
     /// Whether what was saved under a name is known, so that keeping it loses nothing unseen.
-    pub fn is_read(&self, name: &str) -> bool {
+    pub(crate) fn is_read(&self, name: &str) -> bool {
         self.read.iter().any(|prefix| name.starts_with(prefix))
     }
 
@@ -69,5 +72,24 @@ impl Documents {
                 self.texts.insert(name, text);
             }
         }
+    }
+}
+
+/// The `version` of a document in the first form of its kind. No other number is read.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+#[serde(into = "u32", try_from = "u32")]
+pub(crate) struct FirstVersion;
+
+impl From<FirstVersion> for u32 {
+    fn from(_: FirstVersion) -> Self {
+        1
+    }
+}
+
+impl TryFrom<u32> for FirstVersion {
+    type Error = &'static str;
+
+    fn try_from(version: u32) -> Result<Self, Self::Error> {
+        if version == 1 { Ok(Self) } else { Err("a later version of Benben wrote it") }
     }
 }

@@ -8,15 +8,16 @@
 
 mod action;
 pub mod boards;
+pub mod coach;
 mod consent;
 mod controls;
 mod dialog;
 mod documents;
 pub mod led_review;
-pub mod lesson;
 pub mod naming;
 pub mod offers;
 mod playfield;
+pub mod practice;
 mod refreshes;
 mod request;
 pub mod screens;

@@ -36,7 +36,7 @@ pub fn join(ticket: &str, watch: bool, go: Go, fallback: Action) -> Action {
     let mailbox = call::Mailbox { enabled: None, ticket: Some(ticket.clone()) };
     let join = call::Join { ticket, watch, ..call::Join::default() };
     let join =
-        Action::from(Request::new(join, move |game| go(Route::Game(game.id))).or_else(fallback));
+        Action::from(Request::new(join, move |game| go(Route::joined(&game))).or_else(fallback));
     let ask_first = Request::expecting(mailbox, move |answer| {
         // Release 1 has no mailbox, and a bad ticket is for the join to explain.
         if answer.is_ok_and(|mailbox| mailbox.needs_consent) {

@@ -111,6 +111,11 @@ impl Playfield {
         }
     }
 
+    /// The same, as a step holds it.
+    pub(crate) fn check_word(&self, text: &str) -> Result<Word, String> {
+        self.check(text)?.parse().map_err(|error| format!("that is no move: {error}"))
+    }
+
     pub(crate) fn act(&mut self, gesture: Gesture) -> Action {
         match (&self.stance.why_cannot_move, gesture) {
             (Some(_), Gesture::Click(spot) | Gesture::Drop(spot)) => {

@@ -110,7 +110,7 @@ impl Session {
     /// Home is always the only screen open.
     fn open(&mut self, route: Route, is_replacement: bool) {
         let kept = if matches!(route, Route::Home) { 0 } else { self.screens.len() };
-        match Screen::open(route) {
+        match Screen::open(route, &self.state) {
             Ok(screen) => {
                 let first = screen.opened();
                 self.screens.truncate(kept.saturating_sub(is_replacement.into()));

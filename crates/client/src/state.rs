@@ -4,12 +4,13 @@ use std::collections::BTreeMap;
 
 use benben_model::documents::Document;
 use benben_model::view::{ChatLine, Friend, GameBrief, Offered, OpenGame, Profile};
-use benben_model::{Event, GameView, MailboxView, game_title, standing};
+use benben_model::{Event, GameView, MailboxView, TournamentView, game_title, standing};
 use benben_protocol::{GameId, Millis, PlayerKey, printable};
 use benben_rules::Seat;
 
 use crate::Documents;
 use crate::led_review::Part;
+use crate::screens::tournament;
 use crate::words::sentence;
 
 /// Something learnt from the node.
@@ -27,6 +28,7 @@ pub enum Update {
     Replaced(GameId, GameId),
     Game(Box<GameView>),
     Games(Vec<GameBrief>),
+    Tournament(Box<TournamentView>),
     Challenges(Vec<OpenGame>),
     Lobby(Vec<OpenGame>),
     Friends(Vec<Friend>),
@@ -100,6 +102,8 @@ pub struct State {
     pub documents: Documents,
     pub(crate) part: Part,
     games: BTreeMap<GameId, Held>,
+    /// Each with whether it came on the present stream of events.
+    tournaments: BTreeMap<GameId, (TournamentView, bool)>,
     chats: BTreeMap<GameId, Vec<ChatLine>>,
     replacements: BTreeMap<GameId, GameId>,
 }
@@ -121,6 +125,7 @@ impl State {
             documents: Documents::default(),
             part: Part::Alone,
             games: BTreeMap::new(),
+            tournaments: BTreeMap::new(),
             chats: BTreeMap::new(),
             replacements: BTreeMap::new(),
         }
@@ -133,6 +138,16 @@ impl State {
 
     pub(crate) fn games(&self) -> impl Iterator<Item = &GameView> {
         self.games.values().map(|held| &held.view)
+    }
+
+    /// An event, once it has been described.
+    pub fn tournament(&self, id: GameId) -> Option<&TournamentView> {
+        self.tournaments.get(&id).map(|(event, _)| event)
+    }
+
+    /// The events that have been.
+    pub fn tournaments(&self) -> impl Iterator<Item = &TournamentView> {
+        self.tournaments.values().map(|(event, _)| event)
     }
 
     /// The game that took the place of an offer, if one did.
@@ -165,6 +180,7 @@ impl State {
             Update::Lost => {
                 self.connection = Connection::Down;
                 self.games.values_mut().for_each(|held| held.is_streamed = false);
+                self.tournaments.values_mut().for_each(|(_, is_streamed)| *is_streamed = false);
             }
             Update::Game(view) if self.games.get(&view.id).is_some_and(|held| held.is_streamed) => {
             }
@@ -175,6 +191,9 @@ impl State {
                     revise(&mut self.briefs, &held.view, self.now.wall);
                 }
             }
+            Update::Tournament(event)
+                if matches!(self.tournaments.get(&event.id), Some((_, true))) => {}
+            Update::Tournament(event) => drop(self.tournaments.insert(event.id, (*event, false))),
             Update::Profile(profile) => self.profile = Some(profile),
             Update::Key(key) => self.key = Some(key),
             Update::Mailbox(mailbox) => self.mailbox = Some(mailbox),
@@ -198,7 +217,11 @@ impl State {
                 revise(&mut self.briefs, &view, self.now.wall);
                 self.hold(*view, true);
             }
+            Event::Tournament(event) => drop(self.tournaments.insert(event.id, (*event, true))),
             Event::Chat(line) => self.add_chat(*line),
+            Event::Challenge(offer) if tournament::of_game(self, offer.id).is_some() => {
+                self.notice = Some(Notice::plain("Your game in the event's new round is ready."));
+            }
             Event::Challenge(offer) => {
                 let game = game_title(offer.game.as_str());
                 let words = format!("{} challenges you to {game}. Answer on Home.", offer.name);

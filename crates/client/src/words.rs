@@ -19,6 +19,11 @@ pub fn sentence(phrase: &str) -> String {
     capitalised(phrase) + stop
 }
 
+/// A chance from 0 to 1, as a whole percentage.
+pub fn percent(chance: f32) -> String {
+    format!("{}%", (100.0 * chance).round() as u8)
+}
+
 /// How long ago something was, in a few letters.
 pub fn age(time: Millis) -> String {
     match time.0 / 60_000 {

@@ -12,6 +12,8 @@
 mod board_file;
 mod caption;
 mod move_list;
+#[doc(hidden)]
+pub mod notes;
 mod sgf;
 mod svg;
 mod text;
@@ -19,6 +21,8 @@ mod text;
 pub use board_file::{BoardError, read_board};
 pub use move_list::{MoveList, ReplayError, move_list};
 pub use sgf::sgf;
+#[doc(hidden)]
+pub use sgf::{Study, StudyError, annotated_sgf};
 pub use svg::{game_svg, svg};
 pub use text::text_board;
 

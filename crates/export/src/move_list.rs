@@ -70,28 +70,36 @@ impl<'a> MoveList<'a> {
     /// Plays the list, and gives its moves in their one spelling. After an error, `position` is the
     /// one in which the move was refused.
     pub fn replay(&self, position: &mut Position) -> Result<Vec<String>, ReplayError> {
+        let moves = self.steps(position)?.into_iter().filter_map(Step::as_move);
+        Ok(moves.map(|word| word.to_string()).collect())
+    }
+
+    /// The same, with the departures among the moves.
+    #[doc(hidden)]
+    pub fn steps(&self, position: &mut Position) -> Result<Vec<Step>, ReplayError> {
         let numbered = self.lines().zip(1..);
         let (words, lines): (Vec<_>, Vec<_>) =
             numbered.flat_map(|(text, line)| words(text).map(move |word| (word, line))).unzip();
-        let (mut moves, mut next) = (Vec::new(), 0);
+        let (mut steps, mut next) = (Vec::<Step>::new(), 0);
         while let Some(&word) = words.get(next) {
             let (count, played) = if word.bytes().all(|byte| byte.is_ascii_digit()) {
                 (1, Ok(None))
             } else if word.eq_ignore_ascii_case(LEAVE) {
-                (2, leave(position, words.get(next + 1).unwrap_or(&"")).map(|()| None))
+                (2, leave(position, words.get(next + 1).unwrap_or(&"")).map(Some))
             } else {
                 let (count, played) = play(position, &words[next..]);
-                (count, played.map(Some))
+                (count, played.map(|notation| notation.parse().ok().map(Step::Move)))
             };
-            let ply = moves.len() + 1;
-            moves.extend(played.map_err(|refusal| {
+            let step = played.map_err(|refusal| {
+                let ply = steps.iter().filter_map(|step| step.as_move()).count() + 1;
                 let text = words[next..words.len().min(next + count)].join(" ");
                 let text = text.chars().take(QUOTED_CHARS).collect();
                 ReplayError { ply, line: lines[next], text, refusal }
-            })?);
+            })?;
+            steps.extend(step);
             next += count;
         }
-        Ok(moves)
+        Ok(steps)
     }
 
     fn lines(&self) -> impl Iterator<Item = &'a str> {
@@ -125,7 +133,7 @@ fn play(position: &mut Position, words: &[&str]) -> (usize, Result<String, Refus
     }
 }
 
-fn leave(position: &mut Position, name: &str) -> Result<(), Refusal> {
+fn leave(position: &mut Position, name: &str) -> Result<Step, Refusal> {
     let active = position.active();
     let is_named = |&seat: &Seat| {
         name.parse() == Ok(seat.0) || position.seat_name(seat).eq_ignore_ascii_case(name)
@@ -136,5 +144,5 @@ fn leave(position: &mut Position, name: &str) -> Result<(), Refusal> {
         Refusal { code: "unknown_seat".to_owned(), message }
     })?;
     position.leave(seat);
-    Ok(())
+    Ok(Step::Leave(seat))
 }

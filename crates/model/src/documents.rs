@@ -3,6 +3,7 @@
 //! A home has them as files, so that keeping one starts no daemon. A guest has them in its browser.
 //! Each is JSON with a version of its own, and nothing here looks inside it.
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::{Code, Failure};
@@ -45,4 +46,12 @@ impl DocumentCall {
         }
         Ok(())
     }
+}
+
+/// Reads the JSON of a document. One that cannot be read must be left as it is.
+pub fn parse<T: DeserializeOwned>(name: &str, text: &str) -> Result<T, Failure> {
+    serde_json::from_str(text).map_err(|error| {
+        let message = format!("the document {name} cannot be read, and is left as it is: {error}");
+        Failure::new(Code::BAD_FILE, message)
+    })
 }

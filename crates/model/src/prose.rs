@@ -25,7 +25,8 @@ pub fn game_title(game: &str) -> &str {
 impl Seated {
     /// The player's name, with a fingerprint if another at the table could be taken for them.
     pub fn label(&self, table: &[Self]) -> String {
-        let (Some(name), Some(key)) = (&self.name, self.key) else { return self.seat_name.clone() };
+        let Some(name) = &self.name else { return self.seat_name.clone() };
+        let Some(key) = self.key else { return name.to_string() };
         // Letters of other scripts can look like any name, so they always get the fingerprint.
         let is_alike = |other: &Self| {
             other.seat != self.seat

@@ -91,3 +91,16 @@ pub fn replacement(game: &GameView) -> Option<GameId> {
 pub fn is_current(game: &GameBrief) -> bool {
     !game.archived && !game.status.is_over()
 }
+
+/// Why a game that the node holds may not be analysed now. Analysis is a hint, while play goes on.
+pub fn why_no_analysis(game: &GameView) -> Option<&'static str> {
+    if game.position.to_move.is_none() && !game.contestable {
+        None
+    } else if !game.hints {
+        Some("this game was offered without hints, so it can be analysed only once it is over")
+    } else if game.replay().is_ok_and(|position| position.forbids_hint()) {
+        Some("the referee gets no help, so this game can be analysed once the stone is answered")
+    } else {
+        None
+    }
+}

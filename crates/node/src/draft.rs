@@ -117,7 +117,8 @@ impl Draft {
     pub(crate) fn of_hall(call: call::NewTournament, host: Host) -> Result<Self, Failure> {
         let call::NewTournament { name, game, players, options, clock, public, .. } = call;
         let host_only = !call.play;
-        let new = call::New { game, players, options, clock, public, host_only, ..Default::default() };
+        let new =
+            call::New { game, players, options, clock, public, host_only, ..Default::default() };
         let mut draft = Self::of_call(&new, host, |_| Err(usage("an event names nobody")))?;
         let name = parse_text(&name, "that name")?;
         Charter::draft(&mut draft.offer, &name, call.format, call.rounds).map_err(usage)?;

@@ -255,7 +255,9 @@ impl LedReviews {
     }
 
     pub(crate) fn handle_disconnected(&mut self, peer: PlayerKey) {
-        self.reviews.values_mut().for_each(|review| drop(review.followers.remove(&peer)));
+        for review in self.reviews.values_mut() {
+            review.followers.remove(&peer);
+        }
     }
 
     pub(crate) fn forget(&mut self, id: GameId) {
@@ -342,10 +344,10 @@ mod tests {
 
         /// The steps of each slide that goes out at that time.
         fn sends(&mut self, second: u64) -> Vec<Option<u32>> {
-            let (Self { me, games, listeners, peers, .. }, out) =
+            let (Self { me, games, listeners, peers, reviews, .. }, out) =
                 (&mut *self, &mut Outbox::default());
             let context = Context { me, now: at(second), games, listeners, peers, out };
-            self.reviews.handle_time(context);
+            reviews.handle_time(context);
             let channel = self.games.get(self.id).unwrap().table().channel().unwrap();
             let steps = |command| {
                 let NetworkCommand::Request(.., bytes) = command else { panic!("{command:?}") };

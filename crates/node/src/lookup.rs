@@ -31,7 +31,8 @@ pub(crate) fn find_game(
     let Some(text) = id else {
         let fallbacks: [Preference; 2] = [|game| !game.is_over(), |_| true];
         for fits in preferences.iter().chain(&fallbacks) {
-            let current = games.live().filter(|it| it.meta().replaced_by.is_none() && !it.is_hall());
+            let current =
+                games.live().filter(|it| it.meta().replaced_by.is_none() && !it.is_hall());
             let ids: BTreeSet<_> = current.filter(|game| fits(game)).map(Game::id).collect();
             if !ids.is_empty() {
                 return only_game(ids, String::new);
@@ -72,10 +73,12 @@ pub(crate) fn find_hall(
         (None, Some(_), Some(_)) => {
             (Code::AMBIGUOUS, "more than one event is going on, so give the id".to_owned())
         }
-        (None, None, _) => match halls().max_by_key(|it| it.meta().updated_ms).map(Game::id).or(past) {
-            Some(last) => return Ok(last),
-            None => (Code::NOT_FOUND, "no event is going on".to_owned()),
-        },
+        (None, None, _) => {
+            match halls().max_by_key(|it| it.meta().updated_ms).map(Game::id).or(past) {
+                Some(last) => return Ok(last),
+                None => (Code::NOT_FOUND, "no event is going on".to_owned()),
+            }
+        }
     };
     Err(Failure::new(code, format!("{cause}; `benben event list` lists them")))
 }

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use benben_client::practice::Set;
 use benben_client::screens::Screen;
 use benben_protocol::GameId;
 
@@ -18,7 +19,10 @@ pub(crate) enum Address {
     /// The record that was last opened in this tab.
     Record,
     Courses,
-    Learn(String),
+    Learn(String, Set),
+    Tournament(GameId),
+    /// An event, for a projector.
+    Standings(GameId),
     Join(String),
     Invite,
     Friends,
@@ -40,7 +44,13 @@ impl Address {
             "review" => game(Self::Review),
             "record" => Self::Record,
             "learn" if rest.is_empty() => Self::Courses,
-            "learn" => Self::Learn(rest.to_owned()),
+            "learn" => {
+                let (game, name) = rest.split_once('/').unwrap_or((rest, ""));
+                let set = Set::ALL.into_iter().find(|set| set.name() == name);
+                Self::Learn(game.to_owned(), set.unwrap_or(Set::Lessons))
+            }
+            "event" => game(Self::Tournament),
+            "standings" => game(Self::Standings),
             "join" => Self::Join(rest.to_owned()),
             "invite" => Self::Invite,
             "friends" => Self::Friends,
@@ -57,7 +67,8 @@ impl Address {
             Screen::Game(game) => Self::Game(game.id()),
             Screen::Review(review) => Self::Review(review.view().id),
             Screen::Courses => Self::Courses,
-            Screen::Learn(learn) => Self::Learn(learn.about().id.to_owned()),
+            Screen::Learn(learn) => Self::Learn(learn.about().id.to_owned(), learn.set()),
+            Screen::Tournament(id) => Self::Tournament(*id),
         }
     }
 }
@@ -74,7 +85,10 @@ impl fmt::Display for Address {
             Self::Review(id) => ("review/", id),
             Self::Record => ("record", &""),
             Self::Courses => ("learn", &""),
-            Self::Learn(game) => ("learn/", game),
+            Self::Learn(game, Set::Lessons) => ("learn/", game),
+            Self::Learn(game, set) => return write!(f, "#/learn/{game}/{}", set.name()),
+            Self::Tournament(id) => ("event/", id),
+            Self::Standings(id) => ("standings/", id),
             Self::Join(ticket) => ("join/", ticket),
             Self::Invite => ("invite", &""),
             Self::Friends => ("friends", &""),

@@ -1,7 +1,10 @@
 //! The page's state, and what each message does to it.
 
+use benben_client::coach::{Answer, Question};
+use benben_client::practice::Set;
 use benben_client::screens::{Command, Route, Screen};
 use benben_client::{Action, Documents, Effect, Request, Session, Update, naming};
+use benben_export::Study;
 use benben_model::page::ToPage;
 use benben_model::{Code, Event, Failure, GameView, call};
 use benben_protocol::GameId;
@@ -12,6 +15,7 @@ use yew::{Callback, Component, Context, Html};
 
 use crate::address::Address;
 use crate::boards::{Hand, Input};
+use crate::coach::Coach;
 use crate::cues::Cues;
 use crate::files::Files;
 use crate::message::Message;
@@ -25,6 +29,7 @@ use crate::{browser, listeners, remedies, screens};
 pub(crate) struct App {
     session: Session,
     node: Node,
+    coach: Coach,
     address: Address,
     modal: Option<Modal>,
     hand: Hand,
@@ -48,6 +53,7 @@ impl Component for App {
         let mut app = Self {
             session: Session::new(browser::now(), remedies::worded),
             node: Node::default(),
+            coach: Coach::new(tell.clone()),
             address: Address::Home,
             modal: None,
             hand: Hand::new(None),
@@ -135,13 +141,42 @@ impl App {
             Message::Errand(errand) => self.ask(errand),
             Message::Prefer(preference) => self.preferences.set(preference),
             Message::Open(kind, file) => self.files.open(kind, file, self.tell.clone()),
+            Message::Record(text) if Study::is_sgf(&text) => {
+                self.coach.ask(Question::ReadSgf(text))
+            }
             Message::Record(text) => match self.files.verify(text) {
-                Ok(view) => {
-                    browser::set_address(&Address::Record, self.address == Address::Record);
-                    self.show(Address::Record, Route::Review(Box::new(view)));
-                }
+                Ok(view) => self.show_file(Route::Record(Box::new(view))),
                 Err(failure) => self.act(failure.about("that file does not verify").into()),
             },
+            Message::Coached(answer) => {
+                for (question, answer) in self.coach.answered(answer) {
+                    self.take_answer(question, answer);
+                }
+            }
+            Message::SaveSgf(record) => {
+                let source = record.or_else(|| self.files.record());
+                if let (Some(Screen::Review(review)), Some(text)) = (self.session.screen(), source)
+                {
+                    self.coach.ask(Question::WriteSgf(text, review.notes().clone()));
+                }
+            }
+        }
+    }
+
+    fn show_file(&mut self, route: Route) {
+        browser::set_address(&Address::Record, self.address == Address::Record);
+        self.show(Address::Record, route);
+    }
+
+    fn take_answer(&mut self, question: Question, answer: Answer) {
+        match (question, answer) {
+            (Question::ReadSgf(text), Answer::Read(study)) => {
+                self.files.keep(text);
+                self.show_file(Route::Unsigned(study));
+            }
+            (_, Answer::Written(sgf)) => self.files.save("benben.sgf", sgf.as_bytes()),
+            (Question::ReadSgf(_), Answer::Failed(failure)) => self.act(failure.into()),
+            (question, answer) => self.act(question.answered(answer)),
         }
     }
 
@@ -161,6 +196,7 @@ impl App {
         match effect {
             Effect::Ask(request) => self.ask(Errand::Request(request)),
             Effect::Documents(call) => self.ask(Errand::Documents(call)),
+            Effect::Consult(question) => self.coach.ask(*question),
             Effect::Dialog(dialog) => self.modal = Some(Modal::from(*dialog)),
             Effect::Share(ticket) => self.modal = Some(Modal::Share(ticket)),
             Effect::Bell => self.sound(Sound::Attention),
@@ -183,14 +219,16 @@ impl App {
             Address::NewGame => Route::NewGame,
             Address::Game(id) | Address::Projector(id) => Route::Game(*id),
             Address::Courses => Route::Courses,
-            Address::Learn(game) => {
+            Address::Learn(game, set) if *set != Set::Mistakes => {
                 let about = benben_rules::games().find(|about| about.id == game);
-                about.map_or(Route::Courses, Route::Learn)
+                about.map_or(Route::Courses, |about| Route::Learn(about, *set))
             }
-            Address::Record => match self.files.record().map(|text| self.files.verify(text)) {
-                Some(Ok(view)) => Route::Review(Box::new(view)),
-                _ => return self.act(Action::Replace(Route::Home)),
-            },
+            // They are known only once the list has read them.
+            Address::Learn(..) => return self.act(Action::Replace(Route::Courses)),
+            Address::Tournament(id) | Address::Standings(id) => Route::Tournament(*id),
+            Address::Record if self.files.record().is_none() => {
+                return self.act(Action::Replace(Route::Home));
+            }
             // A knock ends with its screen.
             Address::Knock(_) => return self.act(Action::Replace(Route::Home)),
             _ => Route::Home,
@@ -199,6 +237,9 @@ impl App {
         match address {
             Address::Review(id) => self.act(fetch_game(id, Route::Review)),
             Address::Resume(id) => self.act(fetch_game(id, Route::Resume)),
+            Address::Record => {
+                self.handle(Message::Record(self.files.record().unwrap_or_default()))
+            }
             address => self.act(screens::needs(&address)),
         }
     }
@@ -283,6 +324,7 @@ impl App {
             (Errand::SaveRecord(id), Ok(json)) => {
                 self.files.save(&format!("benben-{}.json", id.short()), text(json).as_bytes());
             }
+            (Errand::SaveSgf(_), Ok(json)) => self.handle(Message::SaveSgf(Some(text(json)))),
             (Errand::SaveBackup, Ok(json)) => {
                 match data_encoding::BASE64.decode(text(json).as_bytes()) {
                     Ok(backup) => self.files.save("benben-backup.tar", &backup),

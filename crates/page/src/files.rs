@@ -78,15 +78,20 @@ impl Files {
     /// Checks every signature and move of a record, and keeps it if it holds.
     pub(crate) fn verify(&mut self, text: String) -> Result<GameView, Failure> {
         let view = GameView::of(&record::read(&text, Signatures::All)?);
+        self.keep(text);
+        Ok(view)
+    }
+
+    /// Keeps a record or an SGF file that is in review.
+    pub(crate) fn keep(&mut self, text: String) {
         if let Ok(Some(storage)) = window().session_storage() {
             // If it is too large to keep, a reload must not show the one before it.
             let _ = storage.remove_item(RECORD_KEY).and(storage.set_item(RECORD_KEY, &text));
         }
         self.record = Some(text);
-        Ok(view)
     }
 
-    /// The record that was last verified in this tab.
+    /// The record or SGF file that was last opened in this tab.
     pub(crate) fn record(&self) -> Option<String> {
         let stored = || window().session_storage().ok()??.get_item(RECORD_KEY).ok()?;
         self.record.clone().or_else(stored)

@@ -10,6 +10,7 @@ mod address;
 mod app;
 mod boards;
 mod browser;
+mod coach;
 mod cues;
 mod files;
 mod listeners;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use benben_client::Action;
+use benben_client::coach::Answer;
 use benben_model::page::{FromPage, ToPage};
 
 use crate::boards::Input;
@@ -32,8 +33,12 @@ pub(crate) enum Message {
     Prefer(Preference),
     /// A file has been chosen or dropped.
     Open(FileKind, web_sys::File),
-    /// A record has been read, and is yet to be checked.
+    /// A record or an SGF file has been read, and is yet to be checked.
     Record(String),
+    /// The coach has answered the oldest question, or has stopped.
+    Coached(Option<Box<Answer>>),
+    /// Saves the game in review as SGF, given its record if the node holds it.
+    SaveSgf(Option<String>),
 }
 
 impl<T: Into<Action>> From<T> for Message {

@@ -20,6 +20,7 @@ pub(crate) enum Errand {
     Request(Request),
     Documents(DocumentCall),
     SaveRecord(GameId),
+    SaveSgf(GameId),
     SaveBackup,
     Restore {
         base64: Rc<str>,
@@ -32,7 +33,7 @@ impl Errand {
         match self {
             Self::Request(request) => Question::Call(Box::new(request.call().clone())),
             Self::Documents(call) => Question::Documents(call.clone()),
-            Self::SaveRecord(id) => {
+            Self::SaveRecord(id) | Self::SaveSgf(id) => {
                 let export = call::Export { id: Some(id.to_string()), no_chat: false };
                 Question::Call(Box::new(export.into()))
             }

@@ -1,5 +1,6 @@
 //! All that a key, a click or a reply can lead to in a terminal.
 
+use benben_client::coach::Question;
 use benben_client::{Action as Shared, Request};
 use benben_model::documents::DocumentCall;
 
@@ -33,6 +34,7 @@ pub(crate) enum Action {
 pub(crate) enum Effect {
     Ask(Request),
     Documents(DocumentCall),
+    Consult(Box<Question>),
     Copy(String),
     Bell,
     Repaint,

@@ -134,6 +134,7 @@ impl App {
         match effect {
             SharedEffect::Ask(request) => self.effects.push(Effect::Ask(request)),
             SharedEffect::Documents(call) => self.effects.push(Effect::Documents(call)),
+            SharedEffect::Consult(question) => self.effects.push(Effect::Consult(question)),
             SharedEffect::Dialog(dialog) => self.dialog = Some(Dialog::from(*dialog)),
             SharedEffect::Share(ticket) => {
                 self.act(Action::from(Shared::inform(COPIED)).then(Effect::Copy(ticket)));

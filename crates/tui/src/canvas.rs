@@ -10,7 +10,11 @@ use crate::action::Action;
 use crate::{Look, text, theme};
 
 /// What stands in for each symbol in ASCII mode.
-const ASCII: [(&str, char); 19] = [
+const ASCII: [(&str, char); 23] = [
+    ("▁▂▃", '_'),
+    ("▄▅▆", '='),
+    ("▇█", '#'),
+    ("“”", '"'),
     ("─", '-'),
     ("│", '|'),
     ("╭╮╰╯", '+'),

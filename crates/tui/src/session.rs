@@ -7,6 +7,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant, SystemTime};
 
 use benben_api::{Client, Code, Failure, GameView, Home, call, documents};
+use benben_client::practice::Set;
 use benben_client::screens::Route;
 use benben_client::{Documents, Moment, Update};
 use benben_model::defaults;
@@ -15,6 +16,7 @@ use ratatui::crossterm::event::{self, Event, MouseEventKind};
 
 use crate::action::{Action, Effect};
 use crate::app::App;
+use crate::coach::Coach;
 use crate::connection::DaemonConnection;
 use crate::inbox::{Inbox, Input};
 use crate::terminal::Console;
@@ -47,7 +49,8 @@ pub fn run(
         // Resizes are heard only from the first look at the input, so that precedes the first frame.
         event::poll(Duration::ZERO)?;
         inbox.spawn(read_terminal);
-        Session { app, console, home, daemon: &mut daemon }.run(&inputs)
+        let coach = Coach::start(&inbox);
+        Session { app, console, home, coach, daemon: &mut daemon }.run(&inputs)
     });
     // With nobody left to read them, replies must not hold up the moves behind them.
     drop(inputs);
@@ -76,9 +79,12 @@ fn first_screen(
             game(show(Some(launch()?.call(new)?.id.to_string()))?)
         }
         Start::Open(id) => game(show(id)?),
-        Start::Learn(about) => app(about.map_or(Route::Courses, Route::Learn)),
+        Start::Learn(None) => app(Route::Courses),
+        Start::Learn(Some(about)) => app(Route::Learn(about, Set::Lessons)),
+        Start::Puzzles(about, grade) => app(Route::Learn(about, Set::Puzzles(grade))),
         Start::Review(id) => app(Route::Review(Box::new(show(id)?))),
-        Start::Record(view) => app(Route::Review(view)),
+        Start::Record(view) => app(Route::Record(view)),
+        Start::Unsigned(study) => app(Route::Unsigned(study)),
     })
 }
 
@@ -107,6 +113,7 @@ struct Session<'a> {
     app: App,
     console: Console,
     home: Home,
+    coach: Coach,
     daemon: &'a mut DaemonConnection,
 }
 
@@ -170,6 +177,7 @@ impl Session<'_> {
                     let answer = documents::serve(&self.home, &call);
                     self.app.act(Documents::answered(call, answer).into());
                 }
+                Effect::Consult(question) => self.coach.ask(*question),
                 Effect::Copy(text) => self.console.copy(text)?,
                 Effect::Bell => self.console.bell()?,
                 Effect::Repaint => self.console.take()?,

@@ -1,6 +1,8 @@
 //! What the command line chooses.
 
 use benben_api::{GameView, call};
+use benben_client::practice::Grade;
+use benben_export::Study;
 use benben_rules::About;
 
 /// The first screen.
@@ -21,6 +23,12 @@ pub enum Start {
     Review(Option<String>),
     /// A review of a game read from a record. It needs no daemon.
     Record(Box<GameView>),
+    /// A review of an SGF file. It needs no daemon.
+    #[doc(hidden)]
+    Unsigned(Box<Study>),
+    /// A game's puzzles of one grade. It needs no daemon.
+    #[doc(hidden)]
+    Puzzles(&'static About, Grade),
 }
 
 /// What the terminal can show.

@@ -127,7 +127,7 @@ fn a_swiss_is_joined_from_a_hubs_lobby_and_its_result_waits_at_the_hub() {
 
     resign(&cy, &game);
     hub.wait_for(&game, |game| game.sealed_by.len() == 2);
-    [&bo, &cy].map(Player::stop);
+    [&bo, &cy].into_iter().for_each(Player::stop);
     let end = wait_for(&organiser, has_decided(1));
     assert_eq!(points(&end), ["Bo 1", "Cy 0"]);
     hub.wait_for(&id, |hall| hall.position.status.is_over());
@@ -165,7 +165,7 @@ fn an_organiser_plays_at_a_table_of_three_and_players_come_and_go() {
     cy.json(&["join", &ticket]);
     start_round(&ada);
     let [game, _] = [&bo, &cy].map(|player| accept(player, 1));
-    [&bo, &cy].map(|player| resign(player, &game));
+    [&bo, &cy].iter().for_each(|player| resign(player, &game));
     assert_eq!(points(&wait_for(&ada, has_decided(1)))[0], "Ada 1");
 
     di.json(&["join", &ticket]);
@@ -186,9 +186,13 @@ fn an_organiser_plays_at_a_table_of_three_and_players_come_and_go() {
 fn the_organiser_witnesses_a_clock_so_that_a_timeout_counts() {
     let [organiser, bo, cy] = players();
     let (_, ticket) = offer(&organiser, &["event", "new", "gnaqush", "--clock", "1s/move"]);
-    [&bo, &cy].map(|player| player.json(&["join", &ticket]));
+    for player in [&bo, &cy] {
+        player.json(&["join", &ticket]);
+    }
     let board = start_round(&organiser).remove(0);
-    [&bo, &cy].map(|player| accept(player, 1));
+    for player in [&bo, &cy] {
+        accept(player, 1);
+    }
     let end = wait_for(&organiser, has_decided(1));
     assert_eq!((end.standings[0].key, end.standings[0].won), (board.seats[1].key, 1));
     assert_eq!(check_export(&organiser)["ok"], true);

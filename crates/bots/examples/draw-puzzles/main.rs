@@ -72,7 +72,7 @@ impl Shelf {
     fn offer(&mut self, setup: &Setup, position: &Position, key: &str) -> Option<()> {
         let &Theme { players, role, aim: name, moves, .. } = self.theme;
         let is_new = self.found.iter().all(|(puzzle, _)| puzzle.key != key);
-        if !self.has_room() || players != setup.players().into() || !is_new {
+        if !self.has_room() || players != usize::from(setup.players()) || !is_new {
             return None;
         }
         let words = scene::write(position)?;

@@ -9,11 +9,13 @@ use super::grid::Cell;
 use super::odds;
 use super::tree::{Tree, for_side};
 use super::turn::{Survey, Turn};
+use crate::Search;
 use crate::analysis::Judgement;
-use crate::{Level, Search};
 
 /// The stones that are considered beside the one played.
 const BREADTH: usize = 24;
+/// The playouts after each stone that is weighed, with one face in play.
+const PLAYOUTS: usize = 300;
 
 /// What a search has found, as Black's chances.
 struct Findings {
@@ -21,10 +23,6 @@ struct Findings {
     after_best: f32,
     /// After the stone that was asked about.
     after_asked: Option<f32>,
-}
-
-pub(crate) fn chances(game: &EyeOfRa, search: &Search<'_>) -> Vec<f32> {
-    by_seat(game, for_black(game, search))
 }
 
 pub(crate) fn judge(game: &EyeOfRa, text: &str, search: &Search<'_>) -> Option<Judgement> {
@@ -69,7 +67,7 @@ fn examine(game: &EyeOfRa, seat: Seat, asked: Option<Point>, search: &Search<'_>
         return without_search(Move::Pass);
     }
     let mut tree = Tree::new(&start, &instinct, colour, choices.into_iter());
-    let playouts = turn.share_of(playouts(search.level));
+    let playouts = turn.share_of(PLAYOUTS);
     if obvious.is_none() {
         tree.settle(3 * playouts, 1, search, &mut rng);
     }
@@ -86,15 +84,6 @@ fn examine(game: &EyeOfRa, seat: Seat, asked: Option<Point>, search: &Search<'_>
     };
     let after_best = chance_after(best).unwrap_or_default();
     Findings { best: Move::Stone(best), after_best, after_asked: asked.and_then(chance_after) }
-}
-
-/// The playouts after each stone that is weighed, with one face in play.
-fn playouts(level: Level) -> usize {
-    match level {
-        Level::Random | Level::Easy => 40,
-        Level::Normal => 200,
-        Level::Hard => 1000,
-    }
 }
 
 fn game_after(game: &EyeOfRa, mv: Move) -> Option<EyeOfRa> {

@@ -23,7 +23,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{RngExt, SeedableRng};
 
 use crate::{Decision, Level, Search};
-pub(crate) use analysis::{chances, judge};
+pub(crate) use analysis::judge;
 use turn::Turn;
 
 /// How a level thinks.

@@ -2,9 +2,9 @@
 
 use benben_rules::Seat;
 use benben_rules::eye_of_ra::{Colour, EyeOfRa, Point, Points};
-use rand::{RngExt, SeedableRng};
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::seq::IteratorRandom;
+use rand::{RngExt, SeedableRng};
 
 use super::Style;
 use super::board::Fate;

@@ -7,8 +7,8 @@ use super::judge::{Judge, WIN};
 use super::tree::Tree;
 use super::values::{STEP, Score};
 use super::{Candidate, HARD, rescore};
+use crate::Search;
 use crate::analysis::{Judgement, logistic, logit};
-use crate::{Level, Search};
 
 /// The lead, in steps, that multiplies a seat's odds by e: this much, and more for each step that
 /// the leader has left.
@@ -61,10 +61,6 @@ impl Race {
     }
 }
 
-pub(crate) fn chances(game: &Gnaqush) -> Vec<f32> {
-    Race::new(game).chances()
-}
-
 pub(crate) fn judge(game: &Gnaqush, text: &str, search: &Search<'_>) -> Option<Judgement> {
     let (seat, played) = (game.to_move()?, game.parse(text).ok()?);
     let mut after = game.clone();
@@ -98,9 +94,8 @@ fn best_beside(
     let own = ranked.iter().find(|&&(_, mv)| mv == played)?;
     let others = ranked.iter().filter(|&&(_, mv)| mv != played).take(HARD.rounds[0].own);
     let mut candidates: Vec<_> = [own].into_iter().chain(others).map(candidate).collect();
-    let rounds = if matches!(search.level, Level::Random | Level::Easy) { 1 } else { 2 };
     let mut found = (played, 0);
-    for depth in 1..=rounds {
+    for depth in 1..=HARD.rounds.len() {
         // As the favourite, the move played gets an exact score, and so does any that beats it.
         let Some(mut weighed) = rescore(&tree, game, &candidates, &HARD.rounds[..depth], false)
         else {
@@ -108,7 +103,7 @@ fn best_beside(
         };
         let place = weighed.iter().position(|candidate| candidate.mv == played)?;
         found = (weighed[0].mv, weighed[0].score - weighed[place].score);
-        if place == 0 && search.level != Level::Hard {
+        if place == 0 {
             break;
         }
         weighed[..=place].rotate_right(1);

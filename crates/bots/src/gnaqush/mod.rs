@@ -15,7 +15,7 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use crate::{Decision, Level, Search};
-pub(crate) use analysis::{chances, judge};
+pub(crate) use analysis::judge;
 use judge::Judge;
 use tree::{Round, Tree};
 use values::{FULL, STEP, Score};

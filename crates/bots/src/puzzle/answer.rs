@@ -1,12 +1,13 @@
 //! The opponent's part in a puzzle: judging a move, and replying to it.
 
 use benben_rules::Position;
+use serde::{Deserialize, Serialize};
 
 use super::{OutOfBudget, Prover, Role, after};
 use crate::{Decision, Level, Search, decide};
 
 /// What comes of the solver's move.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Answer {
     /// How the puzzle stands.
     pub verdict: Verdict,
@@ -15,7 +16,7 @@ pub struct Answer {
 }
 
 /// How a puzzle stands after a move.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {
     /// The move works, and there is more to do.
     Right,

@@ -1,7 +1,7 @@
 //! The aims of Eye of Ra.
 
-use benben_rules::{Game, Side};
 use benben_rules::eye_of_ra::{Colour, EyeOfRa, Point, Points, Stones};
+use benben_rules::{Game, Side};
 
 use super::aim::{Aim, Gauge, Prospect, Tactics};
 

@@ -35,8 +35,8 @@ impl Prover {
     }
 
     fn with(start: &Position, terms: Terms, budget: u32) -> Option<Self> {
-        let tree =
-            Tree::<Gnaqush>::boxed(start, terms).or_else(|| Tree::<EyeOfRa>::boxed(start, terms))?;
+        let tree = Tree::<Gnaqush>::boxed(start, terms)
+            .or_else(|| Tree::<EyeOfRa>::boxed(start, terms))?;
         Some(Self { tree, attacker: terms.attacker, budget })
     }
 

@@ -3,14 +3,16 @@
 use std::path::PathBuf;
 
 use benben_api::{Code, Failure, call};
-use benben_protocol::Ledger;
+use benben_export::notes::Notes;
+use benben_model::documents::{self, DocumentCall};
 use benben_protocol::record::{self, Chat, Signatures};
+use benben_protocol::{GameId, Ledger};
 use clap::ValueEnum;
 use serde_json::json;
 
 use crate::context::Context;
 use crate::exit::{Outcome, usage};
-use crate::records::{self, GameOrFile};
+use crate::records::{self, GameFile, GameOrFile};
 use crate::{files, paths};
 
 const EXAMPLES: &str = "\
@@ -34,6 +36,9 @@ pub(crate) struct Args {
     /// Leave out what was said
     #[arg(long)]
     no_chat: bool,
+    /// For sgf, leave out the comments and variations that you saved in `review`
+    #[arg(long)]
+    no_notes: bool,
     /// For svg, draw the position after N moves
     #[arg(long, value_name = "N")]
     ply: Option<usize>,
@@ -45,15 +50,17 @@ impl Args {
         if self.ply.is_some() && format != Format::Svg {
             return Err(usage("--ply chooses a position to draw; add --format svg").into());
         }
-        let ledger = self.ledger(context)?;
-        let chat = if self.no_chat { Chat::Omit } else { Chat::Keep };
-        let text = match format {
-            Format::Record => Ok(record::write(&ledger, chat)),
-            Format::Sgf => benben_export::sgf(&ledger, chat),
-            Format::Svg => benben_export::game_svg(&ledger, self.ply),
-            Format::Text => Ok(benben_export::move_list(&ledger)),
+        let (id, text) = match self.game(context)? {
+            GameFile::Record(ledger) => (ledger.id(), self.write(&ledger, format, context)?),
+            GameFile::Sgf(study) if format == Format::Sgf => {
+                let notes = self.notes(study.id, context)?;
+                let written = study.write(notes.as_ref().unwrap_or(&study.notes));
+                (study.id, written.map_err(|error| Failure::new(Code::BAD_FILE, error))?)
+            }
+            GameFile::Sgf(_) => {
+                return Err(usage("SGF holds no signatures, and can be written only as SGF").into());
+            }
         };
-        let text = text.map_err(|error| Failure::new(Code::REFUSED, error))?;
         match self.output.as_deref().filter(|path| !files::is_stdio(path)) {
             Some(path) => {
                 if format != Format::Record {
@@ -64,7 +71,7 @@ impl Args {
                     let contents = "a record as JSON, since no --format was given";
                     paths::warn_of_ending(context.out, path, "json", contents);
                 }
-                let written = json!({ "id": ledger.id(), "file": path.to_string_lossy() });
+                let written = json!({ "id": id, "file": path.to_string_lossy() });
                 context.out.result(&written, |_| format!("Wrote {}.", files::shown(path)))
             }
             // A record is one JSON value already.
@@ -88,13 +95,36 @@ impl Args {
         }
     }
 
-    fn ledger(&self, context: &Context) -> Result<Ledger, Failure> {
-        if let Some(ledger) = self.subject.record()? {
-            return Ok(ledger);
+    fn game(&self, context: &Context) -> Result<GameFile, Failure> {
+        if let Some(game) = self.subject.file()? {
+            return Ok(game);
         }
         let text =
             context.call(call::Export { id: self.subject.id.clone(), no_chat: self.no_chat })?;
-        Ok(record::read(&text, Signatures::Covering)?)
+        Ok(GameFile::Record(Box::new(record::read(&text, Signatures::Covering)?)))
+    }
+
+    fn write(&self, ledger: &Ledger, format: Format, context: &Context) -> Result<String, Failure> {
+        let chat = if self.no_chat { Chat::Omit } else { Chat::Keep };
+        let text = match format {
+            Format::Record => Ok(record::write(ledger, chat)),
+            Format::Sgf => {
+                let notes = self.notes(ledger.id(), context)?.unwrap_or_default();
+                benben_export::annotated_sgf(ledger, chat, &notes)
+            }
+            Format::Svg => benben_export::game_svg(ledger, self.ply),
+            Format::Text => Ok(benben_export::move_list(ledger)),
+        };
+        text.map_err(|error| Failure::new(Code::REFUSED, error))
+    }
+
+    /// A record needs no home, and without one it has no notes.
+    fn notes(&self, id: GameId, context: &Context) -> Result<Option<Notes>, Failure> {
+        let (false, Ok(home)) = (self.no_notes, context.home()) else { return Ok(None) };
+        let name = Notes::document(id);
+        let found = benben_api::documents::serve(&home, &DocumentCall::Read(name.clone()))?;
+        let saved = found.into_iter().find(|(found, _)| *found == name);
+        saved.map(|(_, text)| documents::parse(&name, &text)).transpose()
     }
 }
 

@@ -3,6 +3,7 @@
 mod accept;
 mod add;
 mod admit;
+mod analyse;
 mod archive;
 mod arena;
 mod backup;
@@ -44,6 +45,7 @@ mod peers;
 mod perft;
 mod play;
 mod play_move;
+mod puzzles;
 mod rematch;
 mod replay;
 mod resign;
@@ -92,6 +94,7 @@ commands! {
         Play: play,
         Open: open,
         Learn: learn,
+        Puzzles: puzzles,
         Review: review,
     }
     "In a browser" {
@@ -150,6 +153,7 @@ commands! {
     "Rules and bots" {
         Rules: rules,
         Replay: replay,
+        Analyse: analyse,
         Perft: perft,
         Life: life,
         Arena: arena,

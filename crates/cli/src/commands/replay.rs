@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use benben_api::PositionView;
+use benben_protocol::Word;
+use benben_protocol::entry::Step;
 use benben_rules::Position;
 use serde::Serialize;
 
@@ -34,7 +36,8 @@ pub(crate) struct Args {
 
 impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
-        let Reached { position, moves } = self.line.play()?;
+        let Reached { position, steps, .. } = self.line.play()?;
+        let moves: Vec<_> = steps.into_iter().filter_map(Step::as_move).collect();
         if let Some(path) = &self.svg {
             files::write(path, benben_export::svg(&position))?;
             paths::warn_of_ending(context.out, path, "svg", "SVG");
@@ -54,7 +57,7 @@ impl Args {
 struct Replayed {
     #[serde(flatten)]
     position: PositionView,
-    moves: Vec<String>,
+    moves: Vec<Word>,
 }
 
 fn state(position: &Position) -> String {

@@ -7,7 +7,7 @@ use benben_protocol::Word;
 use benben_rules::{Position, Seat};
 
 use crate::Action;
-use crate::lesson::Lesson;
+use crate::practice::Lesson;
 
 /// A square or a point, counted from 0 in the south-west.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,6 +56,11 @@ impl Stance {
     /// Whether they may move now.
     pub fn may_move(&self) -> bool {
         self.why_cannot_move.is_none()
+    }
+
+    /// The same, with a hint standing out too.
+    pub(crate) fn pointing_at(self, hint: &str) -> Self {
+        Self { pointed: format!("{} {hint}", self.pointed), ..self }
     }
 
     fn pointed_words(&self) -> impl Iterator<Item = &str> {

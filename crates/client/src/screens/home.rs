@@ -30,7 +30,10 @@ impl<'a> Lists<'a> {
     pub fn of(state: &'a State) -> Self {
         let quiet = state.briefs.iter().filter(|brief| brief.archived || !brief.waiting_on_me);
         let (current, history) = quiet.partition(|brief| is_current(brief));
-        let is_new = |listed: &&OpenGame| state.briefs.iter().all(|brief| brief.id != listed.id);
+        let is_new = |listed: &&OpenGame| {
+            state.briefs.iter().all(|brief| brief.id != listed.id)
+                && state.tournament(listed.id).is_none()
+        };
         let lobby = state.lobby.iter().filter(is_new).collect();
         Self { waiting: state.waiting().collect(), current, history, lobby }
     }
@@ -43,6 +46,9 @@ pub fn standing(brief: &GameBrief) -> &str {
 
 /// How much room an open game has, and who may come in.
 pub fn vacancy(listed: &OpenGame) -> String {
+    if listed.is_tournament() {
+        return "An event, open for signing up".to_owned();
+    }
     let door = if listed.public { "open" } else { "private" };
     format!("{} of {} seats free, {door}", listed.free, listed.players)
 }

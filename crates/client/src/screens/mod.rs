@@ -5,19 +5,24 @@ pub mod game;
 pub mod home;
 mod knock;
 mod learn;
-mod review;
+pub mod review;
+pub mod tournament;
 
+use benben_export::Study;
+use benben_export::notes::Notes;
 use benben_model::view::OpenGame;
 use benben_model::{Failure, GameView, call, game_title};
 use benben_protocol::{GameId, Millis};
 use benben_rules::About;
 
-use crate::{Action, Playfield, State, Update, naming};
+use crate::practice::{self, Set};
+use crate::{Action, Playfield, State, Update, coach, naming};
 use form::Form;
 use game::Game;
 pub use knock::{Answer, Knock};
 pub use learn::Learn;
 pub use review::Review;
+use review::{Edit, Origin};
 
 /// A screen to open.
 #[derive(Clone)]
@@ -34,10 +39,23 @@ pub enum Route {
     Game(GameId),
     /// A game, move by move.
     Review(Box<GameView>),
-    /// The list of courses.
+    /// The same for a record that has been checked.
+    Record(Box<GameView>),
+    /// The same for an SGF file.
+    Unsigned(Box<Study>),
+    /// Each game's lessons and puzzles.
     Courses,
-    /// A game's course.
-    Learn(&'static About),
+    /// One of a game's sets of exercises.
+    Learn(&'static About, Set),
+    /// An event's pairings and table.
+    Tournament(GameId),
+}
+
+impl Route {
+    /// Where a ticket has led.
+    pub fn joined(game: &GameView) -> Self {
+        if game.is_tournament { Self::Tournament(game.id) } else { Self::Game(game.id) }
+    }
 }
 
 /// What a screen is told, besides gestures and moves.
@@ -69,8 +87,14 @@ pub enum Command {
     Knock(GameId, Answer),
     /// Says that the state holds the documents that were asked for.
     DocumentsRead,
+    /// Gives the coach's answer to a question.
+    Coached(Box<(coach::Question, coach::Answer)>),
     /// Starts trying moves in a review.
     Try,
+    /// Asks for a better move than the last of so many steps.
+    Retry(usize),
+    /// Changes a review's notes.
+    Note(Edit),
     /// Takes back a move that was tried.
     Undo,
     /// Starts again: a lesson, a knock, or the moves that were tried.
@@ -87,19 +111,24 @@ pub enum Screen {
     Review(Box<Review>),
     Courses,
     Learn(Box<Learn>),
+    Tournament(GameId),
 }
 
 impl Screen {
-    pub(crate) fn open(route: Route) -> Result<Self, Failure> {
+    pub(crate) fn open(route: Route, state: &State) -> Result<Self, Failure> {
+        let review = |view, origin| Review::new(view, origin, Notes::default()).map(Box::new);
         Ok(match route {
             Route::Home => Self::Home,
             Route::NewGame => Self::Form(Form::new(None)),
             Route::Resume(view) => Self::Form(Form::new(Some(view))),
             Route::Knock(offer) => Self::Knock(Box::new(Knock::new(*offer))),
             Route::Game(id) => Self::Game(Box::new(Game::new(id))),
-            Route::Review(view) => Self::Review(Box::new(Review::new(*view)?)),
+            Route::Review(view) => Self::Review(review(*view, Origin::Node)?),
+            Route::Record(view) => Self::Review(review(*view, Origin::Record)?),
+            Route::Unsigned(study) => Self::Review(Box::new(Review::unsigned(*study)?)),
             Route::Courses => Self::Courses,
-            Route::Learn(about) => Self::Learn(Box::new(Learn::new(about)?)),
+            Route::Learn(about, set) => Self::Learn(Box::new(Learn::new(about, set, state)?)),
+            Route::Tournament(id) => Self::Tournament(id),
         })
     }
 
@@ -118,10 +147,18 @@ impl Screen {
             Self::Game(game) => game.title(state),
             Self::Review(review) => {
                 let view = review.view();
-                format!("Review · {} · {}", game_title(view.game.as_str()), view.id.short())
+                let which = match review.origin() {
+                    Origin::Unsigned(_) => "unsigned".to_owned(),
+                    _ => view.id.short(),
+                };
+                format!("Review · {} · {which}", game_title(view.game.as_str()))
             }
             Self::Courses => "Learn".to_owned(),
             Self::Learn(learn) => learn.title(),
+            Self::Tournament(id) => match state.tournament(*id) {
+                Some(event) => format!("{} · {}", event.name, id.short()),
+                None => id.short(),
+            },
         }
     }
 
@@ -141,9 +178,9 @@ impl Screen {
             Self::Form(form) => form.act(action),
             Self::Knock(knock) => knock.act(action),
             Self::Game(game) => game.act(state, action),
-            Self::Review(review) => review.act(action),
-            Self::Learn(learn) => learn.act(action),
-            Self::Home | Self::Courses => Action::Nothing,
+            Self::Review(review) => review.act(state, action),
+            Self::Learn(learn) => learn.act(state, action),
+            Self::Home | Self::Courses | Self::Tournament(_) => Action::Nothing,
         }
     }
 
@@ -157,7 +194,10 @@ impl Screen {
     /// The screen that is to take its place, since what it shows has been replaced.
     pub(crate) fn redirect(&self, state: &State) -> Option<Route> {
         let Self::Game(game) = self else { return None };
-        state.replacement(game.id()).map(Route::Game)
+        match state.game(game.id()) {
+            Some(hall) if hall.is_tournament => Some(Route::joined(hall)),
+            _ => state.replacement(game.id()).map(Route::Game),
+        }
     }
 
     /// What to do once, when it is opened.
@@ -171,7 +211,10 @@ impl Screen {
             Self::Home => naming::fetch().then(Action::fetch(call::Games {}, Update::Games)),
             Self::Form(_) => Action::fetch(call::Friends {}, Update::Friends),
             Self::Game(game) => game.needs(),
-            _ => Action::Nothing,
+            Self::Review(review) => review.needs(),
+            Self::Courses | Self::Learn(_) => practice::fetch(),
+            Self::Tournament(id) => tournament::needs(*id),
+            Self::Knock(_) => Action::Nothing,
         }
     }
 

@@ -5,4 +5,5 @@ mod board_file;
 mod move_list;
 mod pictures;
 mod sgf;
+mod study;
 mod support;

@@ -2,14 +2,16 @@
 
 use benben_protocol::entry::{Proposal, Step};
 use benben_protocol::table::{Pending, Refused, Table};
-use benben_protocol::{EndedBy, Ledger, Millis, Name, Now, Player, PlayerKey, Status};
-use benben_rules::{Seat, SeatSet};
+use benben_protocol::{
+    EndedBy, GameId, Ledger, Millis, Name, Now, Player, PlayerKey, Status, Word,
+};
+use benben_rules::{Seat, SeatSet, Setup};
 
 use super::{
     Action, ClockView, DepartureView, GameView, Presence, ProposalKind, ProposalView, Seated,
     Signing, Waiting,
 };
-use crate::PositionView;
+use crate::{Code, Failure, PositionView};
 
 impl From<Pending> for ProposalView {
     fn from(pending: Pending) -> Self {
@@ -86,16 +88,8 @@ impl GameView {
         let seats =
             |pick: fn(&benben_protocol::Verdict) -> SeatSet| verdict.map(pick).unwrap_or_default();
         Self {
-            id: ledger.id(),
             is_tournament: benben_event::Charter::is_hall(offer),
-            game: offer.game,
-            options: ledger
-                .setup()
-                .stated_options()
-                .map(|(key, value)| (key.into(), value.into()))
-                .collect(),
             players: Seated::all(ledger),
-            position,
             moves,
             departures,
             resigning: seats(|verdict| verdict.resigning),
@@ -117,16 +111,74 @@ impl GameView {
             label: offer.label.clone(),
             continues: offer.opening.as_ref().and_then(|opening| opening.continues),
             opening_moves,
+            hints: offer.hints,
+            waiting_room: offer.waiting_room,
+            ..Self::bare(ledger.id(), offer.game, ledger.setup(), position)
+        }
+    }
+
+    /// A game that is known only by its steps. It has no keys and no result.
+    #[doc(hidden)]
+    pub fn unsigned(
+        id: GameId,
+        setup: &Setup,
+        names: &[Option<Name>],
+        steps: &[Step],
+    ) -> Result<Self, Failure> {
+        let mut end = setup.start();
+        steps.iter().try_for_each(|step| step.apply(&mut end))?;
+        let (plies, departures) = opening_departures(steps);
+        let seated = |(seat, name): (Seat, &Option<Name>)| Seated {
+            seat,
+            seat_name: setup.seat_name(seat).to_owned(),
+            name: name.clone(),
+            key: None,
+            bot: None,
+            connected: false,
+        };
+        let game = setup.about().id.parse().map_err(|error| Failure::new(Code::BAD_FILE, error))?;
+        Ok(Self {
+            players: setup.seats().iter().zip(names).map(seated).collect(),
+            moves: steps.iter().filter_map(|step| step.as_move()).collect(),
+            departures,
+            ..Self::bare(id, game, setup, PositionView::of(&end, plies))
+        })
+    }
+
+    /// A position, of which nothing else is known.
+    fn bare(id: GameId, game: Word, setup: &Setup, position: PositionView) -> Self {
+        Self {
+            id,
+            game,
+            options: setup.stated_options().map(|(key, it)| (key.into(), it.into())).collect(),
+            players: Vec::new(),
+            position,
+            moves: Vec::new(),
+            departures: Vec::new(),
+            resigning: SeatSet::EMPTY,
+            clocks: None,
+            ended_by: None,
+            grade: None,
+            sealed_by: SeatSet::EMPTY,
+            signed_twice: SeatSet::EMPTY,
+            started_twice: false,
+            witnesses: Vec::new(),
+            witnessed_by: Vec::new(),
+            host: PlayerKey([0; 32]),
+            label: None,
+            continues: None,
+            opening_moves: 0,
+            is_tournament: false,
             my_seat: None,
             my_seats: SeatSet::EMPTY,
             hosting: false,
             waiting_on_me: false,
             contestable: false,
-            hints: offer.hints,
+            hints: false,
             proposals: Vec::new(),
             delivery: None,
             hubs: Vec::new(),
-            waiting_room: offer.waiting_room,
+            waiting_room: false,
             waiting: Vec::new(),
             warnings: Vec::new(),
             my_action: None,
@@ -206,23 +258,25 @@ fn next_to_sign(ledger: &Ledger) -> Vec<(PlayerKey, &Name)> {
     Vec::from_iter(is_hosts_turn.then_some((ledger.host(), &ledger.offer().host)))
 }
 
-/// The number of moves in the opening, and every departure that stands.
-fn departures(ledger: &Ledger) -> (u32, Vec<DepartureView>) {
+/// The number of moves among steps that nobody signed one by one, and the departures.
+fn opening_departures(steps: &[Step]) -> (u32, Vec<DepartureView>) {
     let (mut ply, mut views) = (0, Vec::new());
-    for step in ledger.offer().opening.iter().flat_map(|opening| &opening.steps) {
+    for step in steps {
         match *step {
             Step::Move(_) => ply += 1,
             Step::Leave(seat) => {
-                views.push(DepartureView {
-                    seat,
-                    ply,
-                    by: None,
-                    called_by: SeatSet::EMPTY,
-                    accepted: false,
-                });
+                let called_by = SeatSet::EMPTY;
+                views.push(DepartureView { seat, ply, by: None, called_by, accepted: false });
             }
         }
     }
+    (ply, views)
+}
+
+/// The number of moves in the opening, and every departure that stands.
+fn departures(ledger: &Ledger) -> (u32, Vec<DepartureView>) {
+    let opening = ledger.offer().opening.as_ref();
+    let (ply, mut views) = opening_departures(opening.map_or(&[], |opening| &opening.steps));
     let played = ledger.verdict().into_iter().flat_map(|verdict| &verdict.departures);
     views.extend(played.map(|departure| DepartureView {
         seat: departure.seat,

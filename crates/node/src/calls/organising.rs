@@ -126,8 +126,10 @@ impl<A: Archive> Node<A> {
         let hall = self.hall(id)?;
         let boards = hall.tournament().boards();
         let forfeited = boards.filter(|it| matches!(it.decision, Some(Decision::Forfeited(_))));
-        let spent = forfeited.map(|it| it.game).chain(hall.tournament().is_finished().then_some(id));
-        let is_open = |&id: &GameId| hall.games.get(id).is_some_and(|it| it.status() == Status::Open);
+        let spent =
+            forfeited.map(|it| it.game).chain(hall.tournament().is_finished().then_some(id));
+        let is_open =
+            |&id: &GameId| hall.games.get(id).is_some_and(|it| it.status() == Status::Open);
         for id in Vec::from_iter(spent.filter(is_open)) {
             let now = self.now;
             // One that may not sign yet changes when it may, which brings us here again.

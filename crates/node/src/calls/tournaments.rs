@@ -36,7 +36,8 @@ impl<A: Archive> Node<A> {
 
     pub(super) fn list_tournaments(&mut self, history: &[GameBrief]) -> Outcome {
         let halls = history.iter().filter(|brief| is_hall(brief));
-        let mut views = Vec::from_iter(halls.filter_map(|it| self.hall(it.id).ok().map(Hall::view)));
+        let mut views =
+            Vec::from_iter(halls.filter_map(|it| self.hall(it.id).ok().map(Hall::view)));
         views.sort_by_key(|view| view.status == TournamentStatus::Finished);
         reply(Scope::Everything, views)
     }
@@ -100,7 +101,7 @@ impl<A: Archive> Node<A> {
     /// Follows a change in a hall, or in a game that an event has scheduled.
     pub(crate) fn review_tournament_of(&mut self, game: GameId) {
         let is_hall = self.games.get(game).is_some_and(Game::is_hall);
-        let Some(id) = if is_hall { Some(game) } else { self.tournaments.of_game(game) } else {
+        let Some(id) = is_hall.then_some(game).or_else(|| self.tournaments.of_game(game)) else {
             return;
         };
         let Ok(hall) = self.hall(id) else { return };

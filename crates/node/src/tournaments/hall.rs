@@ -80,7 +80,8 @@ impl<'a> Hall<'a> {
         // The organiser's own are for those whom they turn away.
         let gone = withdrawals
             .filter(|entry| entry.author != self.book.me && !self.game.has_applicant(entry.author));
-        gone.filter_map(|entry| tournament.find(entry.author)).find(|&it| !tournament.has_withdrawn(it))
+        gone.filter_map(|entry| tournament.find(entry.author))
+            .find(|&it| !tournament.has_withdrawn(it))
     }
 
     /// The player, entered or only signed up, whom a name or a key means.
@@ -89,7 +90,8 @@ impl<'a> Hall<'a> {
         let people = Vec::from_iter(players.map(|player| (player.key, player.name)));
         lookup::only_person(who, &people).unwrap_or_else(|| {
             let who = lookup::excerpt(who);
-            let message = format!("nobody called {who:?} is in the event; `benben event show` lists them");
+            let message =
+                format!("nobody called {who:?} is in the event; `benben event show` lists them");
             Err(Failure::new(Code::NOT_FOUND, message))
         })
     }

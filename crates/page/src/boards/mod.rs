@@ -8,7 +8,8 @@ mod zoom;
 
 use benben_client::Playfield;
 use benben_client::boards::{Board, Gesture, Instructions, Spot};
-use benben_rules::{About, Seat};
+use benben_model::defaults::DEFAULT_PLAYERS;
+use benben_rules::{Seat, Setup};
 use web_sys::{Element, SvgAnimationElement};
 use yew::prelude::*;
 
@@ -135,11 +136,12 @@ pub(crate) fn score(field: &Playfield, seat: Seat) -> Option<String> {
 
 /// A small picture that stands for a game.
 pub(crate) fn emblem(game: &str) -> Html {
-    let is_named = |about: &About| about.id == game;
-    let parts = if is_named(<benben_rules::gnaqush::Gnaqush as benben_rules::Game>::ABOUT) {
-        gnaqush::emblem()
-    } else {
-        eye_of_ra::emblem()
+    let first = Setup::standard(game, DEFAULT_PLAYERS).ok().map(|setup| setup.start());
+    let parts = match first.as_ref().and_then(Board::new) {
+        Some(Board::Gnaqush(_)) => gnaqush::emblem(),
+        Some(Board::EyeOfRa(_)) => eye_of_ra::emblem(),
+        // The lobby may list a game from a later release.
+        None => Html::default(),
     };
     html! { <svg class="emblem" viewBox="0 0 300 300" aria-hidden="true">{parts}</svg> }
 }

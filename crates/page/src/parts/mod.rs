@@ -1,5 +1,6 @@
 //! What several screens show.
 
+pub(crate) mod analysis;
 pub(crate) mod chat;
 pub(crate) mod led_review;
 pub(crate) mod moves;

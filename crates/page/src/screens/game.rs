@@ -15,7 +15,7 @@ use crate::parts::{chat, moves, roster};
 use crate::ui::{Ui, Weight, card, group, label, link, paragraph, paragraphs, tone};
 
 /// What a player seldom needs, in the order of the menu.
-const SELDOM: [Verb; 8] = [
+const SELDOM: [Verb; 9] = [
     Verb::TakeBack,
     Verb::OfferDraw,
     Verb::Pause,
@@ -24,6 +24,7 @@ const SELDOM: [Verb; 8] = [
     Verb::Review,
     Verb::ShareWatchTicket,
     Verb::Befriend,
+    Verb::OpenTournament,
 ];
 
 pub(super) fn view(ui: Ui, game: GameContext) -> Html {
@@ -45,24 +46,23 @@ pub(super) fn view(ui: Ui, game: GameContext) -> Html {
         buttons.push(ui.controls(Weight::Plain, &controls, &[Verb::Hint]));
         buttons.push(ui.toggle("Point", ui.hand.is_pointing(), Input::TogglePointing.into()));
     } else {
-        buttons.push(ui.controls(Weight::Main, &controls, &[Verb::Rematch]));
+        let next = controls.among(&[Verb::OpenTournament, Verb::Rematch]).next();
+        buttons.extend(next.map(|next| ui.control(Weight::Main, next)));
         buttons.push(ui.controls(Weight::Plain, &controls, &[Verb::Review]));
     }
     buttons.push(table::more(ui, field, offers::settings(view), seldom));
 
     // What is urgent is not said twice.
-    let asked = match status::urgent(game) {
-        Some(Urgent::Asks(words, _)) => words,
-        _ => String::new(),
-    };
-    let notes = status::notes(game).into_iter().filter(|(note, _)| *note != asked);
+    let pressing = status::urgent(game);
+    let is_asked = |note: &str| matches!(&pressing, Some(Urgent::Asks(words, _)) if words == note);
+    let notes = status::notes(game).into_iter().filter(|(note, _)| !is_asked(note));
     let notes = notes.map(|(note, kind)| paragraph(tone(kind), &note));
     let verdict = view.grade.map(|_| {
         let save = group("buttons", [ui.button(Weight::Plain, "Save the record", save)]);
         card("The result", [paragraphs("soft", view.basis()), save])
     });
     let side = Html::from_iter([
-        html! { <div class="urgent" role="alert">{for urgent(ui, game, &controls)}</div> },
+        html! { <div class="urgent" role="alert">{for pressing.as_ref().map(|it| urgent(ui, game, it, &controls))}</div> },
         chat::latest(game),
         decided(ui, game, &controls).unwrap_or_default(),
         group("notes", [boards::aside(field), notes.collect()]),
@@ -89,19 +89,17 @@ fn headline(game: GameContext) -> Html {
     html! { <h1 {class}>{game.view.headline()}</h1> }
 }
 
-fn urgent(ui: Ui, game: GameContext, controls: &Controls) -> Option<Html> {
-    let (words, buttons) = match status::urgent(game)? {
+fn urgent(ui: Ui, game: GameContext, urgent: &Urgent, controls: &Controls) -> Html {
+    let (words, buttons) = match urgent {
         // The clock counts down by itself, and an alert would read out every second.
-        Urgent::Move(_) if !game.view.contestable => {
-            ("Your time is running out.".to_owned(), Html::default())
-        }
-        Urgent::Move(words) => (words, Html::default()),
+        Urgent::Move(_) if !game.view.contestable => ("Your time is running out.", Html::default()),
+        Urgent::Move(words) => (words.as_str(), Html::default()),
         Urgent::Asks(words, verb) => {
             let no = ui.controls(Weight::Plain, controls, &[Verb::Decline]);
-            (words, group("buttons", [ui.controls(Weight::Main, controls, &[verb]), no]))
+            (words.as_str(), group("buttons", [ui.controls(Weight::Main, controls, &[*verb]), no]))
         }
     };
-    Some(group("card", [paragraph("", &words), buttons]))
+    group("card", [paragraph("", words), buttons])
 }
 
 fn decided(ui: Ui, game: GameContext, controls: &Controls) -> Option<Html> {

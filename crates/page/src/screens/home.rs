@@ -1,10 +1,11 @@
 //! Home: games, challenges, ways to start, the lobby and history.
 
+use benben_client::practice::Set;
 use benben_client::screens::home::{self, Lists};
 use benben_client::words::age;
 use benben_client::{Controls, Verb, offers};
-use benben_model::game_title;
 use benben_model::view::{GameBrief, OpenGame};
+use benben_model::{TournamentView, game_title};
 use benben_rules::About;
 use yew::prelude::*;
 
@@ -40,7 +41,7 @@ pub(super) fn view(ui: Ui) -> Html {
     let record = [
         paragraph(
             "soft",
-            "Drop a record anywhere on this page. Every signature and move is checked here, and nothing is sent.",
+            "Drop a record anywhere on this page. Every signature and move is checked here, and nothing is sent. Benben's own SGF opens too, as unsigned.",
         ),
         group("buttons", [ui.file_button("Open a record", FileKind::Record)]),
     ];
@@ -48,6 +49,7 @@ pub(super) fn view(ui: Ui) -> Html {
         welcome(ui),
         section("Waiting on you", games(&lists.waiting)),
         section("Challenges", ui.state.challenges.iter().map(challenge).collect()),
+        section("Events", ui.state.tournaments().map(tournament).collect()),
         section("Your games", games(&lists.current)),
         lobby,
         group("pair", benben_rules::games().map(|about| poster(ui, about))),
@@ -94,7 +96,8 @@ fn welcome(ui: Ui) -> Html {
 fn poster(ui: Ui, about: &'static About) -> Html {
     let buttons = [
         ui.button(Weight::Plain, "Play the computer", home::play_computer(about).into()),
-        link(Weight::Quiet, "Learn", &Address::Learn(about.id.to_owned())),
+        link(Weight::Quiet, "Learn", &Address::Learn(about.id.to_owned(), Set::Lessons)),
+        link(Weight::Quiet, "Puzzles", &Address::Courses),
     ];
     super::learn::poster(about, group("buttons", buttons))
 }
@@ -121,6 +124,18 @@ fn game(ui: Ui, brief: &GameBrief) -> Html {
                 <span><span {class}>{home::standing(brief)}</span><span class="soft age">{age(ui.state.now.wall - brief.updated_ms)}</span></span>
             </a>
             if !choices.is_empty() { {ui.button(Weight::Quiet, "More…", Modal::menu(title, choices).into())} }
+        </li>
+    }
+}
+
+fn tournament(event: &TournamentView) -> Html {
+    html! {
+        <li class="row">
+            <a class="summary" href={Address::Tournament(event.id).to_string()}>
+                {boards::emblem(event.game.as_str())}
+                <strong><bdi>{event.name.to_string()}</bdi></strong>
+                <span class={if event.my_board().is_some() { "accent" } else { "soft" }}>{event.headline()}</span>
+            </a>
         </li>
     }
 }

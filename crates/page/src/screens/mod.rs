@@ -10,6 +10,7 @@ mod projector;
 mod review;
 mod room;
 mod settings;
+mod tournament;
 
 use benben_client::screens::Screen;
 use benben_client::{Action, Update};
@@ -40,7 +41,7 @@ pub(crate) fn page(ui: Ui, modal: Option<&Modal>) -> Html {
     // A break in the connection comes and goes, so it must not move the board.
     let is_brief = ui.node.absence() == Some(&Absence::Reconnecting);
     let absence = if is_brief { "absence brief" } else { "absence" };
-    let is_projected = matches!(ui.address, Address::Projector(_));
+    let is_projected = matches!(ui.address, Address::Projector(_) | Address::Standings(_));
     html! {
         <>
             {boards::paints()}
@@ -78,7 +79,7 @@ pub(crate) fn needs(address: &Address) -> Action {
     match address {
         Address::Friends => Action::fetch(call::Friends {}, Update::Friends),
         Address::Settings => settings::needs(),
-        Address::Projector(id) => {
+        Address::Projector(id) | Address::Standings(id) => {
             Action::fetch(call::Tickets { id: Some(id.to_string()) }, Update::Tickets)
         }
         _ => Action::Nothing,
@@ -99,7 +100,14 @@ fn screen(ui: Ui) -> Drawn {
         },
         (_, Some(Screen::Review(review))) => return Drawn::WithNotice(review::view(ui, review)),
         (_, Some(Screen::Learn(learn))) => return Drawn::WithNotice(learn::lesson(ui, learn)),
-        (_, Some(Screen::Courses)) => learn::courses(),
+        (_, Some(Screen::Courses)) => learn::courses(ui),
+        (address, Some(Screen::Tournament(id))) => match ui.state.tournament(*id) {
+            Some(event) if matches!(address, Address::Standings(_)) => {
+                tournament::projected(ui, event)
+            }
+            Some(event) => tournament::view(ui, event),
+            None => opening(ui),
+        },
         (_, Some(Screen::Form(form))) => form::view(ui, form),
         (_, Some(Screen::Knock(knock))) => join::knock(ui, knock),
         (Address::Home, _) => home::view(ui),

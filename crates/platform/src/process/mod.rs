@@ -48,6 +48,11 @@ pub fn spawn_detached(command: &mut Command) -> io::Result<Child> {
     system::spawn_detached(command)
 }
 
+/// Has this thread give way to all other work, as far as the system lets it.
+pub fn give_way() {
+    let _ = thread_priority::set_current_thread_priority(thread_priority::ThreadPriority::Min);
+}
+
 /// Runs a program with no window and no output, and gives it `input` to read.
 ///
 /// If the future is dropped first, as by a timeout, the program ends with all that it started.

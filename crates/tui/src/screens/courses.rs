@@ -1,20 +1,27 @@
-//! The list of courses.
+//! Each game's lessons and puzzles.
 
 use benben_client::State;
+use benben_client::practice::{self, Set, Tally};
 use benben_client::screens::Route;
-use benben_client::words::sentence;
+use benben_client::words::{capitalised, sentence};
 use ratatui::layout::Rect;
 use ratatui::text::Line;
 
 use crate::action::Action;
 use crate::canvas::Canvas;
-use crate::keys::{self, Binding};
+use crate::keys::{self, Binding, bind};
 use crate::{chrome, text, theme};
 
-pub(super) fn keys(selected: usize) -> Vec<Binding> {
-    let begin = benben_rules::games().nth(selected).map(Route::Learn);
-    let begin = begin.map(|route| keys::enter("begin", route));
-    [keys::up_down("choose", Action::Step)].into_iter().chain(begin).collect()
+pub(super) fn keys(state: &State, selected: usize) -> Vec<Binding> {
+    let mut keys = vec![keys::up_down("choose", Action::Step)];
+    let Some(about) = benben_rules::games().nth(selected) else { return keys };
+    for (key, Tally { set, .. }) in ('0'..).zip(practice::tallies(about, state)) {
+        keys.push(match set {
+            Set::Lessons => keys::enter("lessons", Route::Learn(about, set)),
+            set => bind(key, set.name(), Route::Learn(about, set)),
+        });
+    }
+    keys
 }
 
 pub(super) fn draw(state: &State, selected: usize, canvas: &mut Canvas, area: Rect) {
@@ -28,9 +35,16 @@ pub(super) fn draw(state: &State, selected: usize, canvas: &mut Canvas, area: Re
         let indented = Rect { x: left.x + 2, width: left.width - 2, ..left };
         let rest = canvas.paragraph(indented, about.summary, theme::PLAIN);
         let rest = canvas.paragraph(rest, &sentence(about.credit), theme::QUIET);
-        left = Rect { y: rest.y, height: rest.height, ..left };
-        canvas.target(Rect { height: left.y - top.y, ..top }, Route::Learn(about));
+        canvas.target(Rect { height: rest.y - top.y, ..top }, Route::Learn(about, Set::Lessons));
+        let mut x = rest.x;
+        for Tally { set, done, all } in practice::tallies(about, state) {
+            let words = format!("{} {done}/{all}", capitalised(set.name()));
+            canvas.put(x, rest.y, &words, if done == all { theme::GOOD } else { theme::ACCENT });
+            canvas.target(Rect::new(x, rest.y, text::width(&words), 1), Route::Learn(about, set));
+            x += text::width(&words) + 2;
+        }
+        left = canvas.skip(Rect { y: rest.y, height: rest.height, ..left });
     }
-    let words = "Each course is a handful of small tasks on the real board.";
+    let words = practice::INTRODUCTION;
     chrome::message(canvas, message, state, words, theme::PLAIN);
 }

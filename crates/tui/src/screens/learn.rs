@@ -1,7 +1,7 @@
-//! A course: one lesson after another, on the real board.
+//! One exercise after another, on the real board.
 
 use benben_client::State;
-use benben_client::lesson::Progress;
+use benben_client::practice::Progress;
 use benben_client::screens::{Command, Learn};
 use ratatui::layout::Rect;
 use ratatui::text::Line;
@@ -24,19 +24,20 @@ pub(super) fn keys(learn: &Learn, look: Look) -> Vec<Binding> {
 }
 
 pub(super) fn draw(learn: &Learn, state: &State, canvas: &mut Canvas, area: Rect) {
-    let (field, lesson) = (learn.field(), learn.lesson());
+    let (field, exercise) = (learn.field(), learn.exercise());
     let panes = playfield::draw(field, canvas, area);
-    draw_progress(learn, canvas, panes.side);
-    let left = canvas.skip(panes.side);
-    let left = canvas.heading(left, lesson.title);
-    let left = canvas.paragraph(left, lesson.idea, theme::PLAIN);
-    let left = canvas.skip(left);
-    let (mark, style, prompt) = match learn.progress() {
-        Progress::Trying => ("▸ ", theme::ACCENT, playfield::prompt(field)),
-        Progress::Done => ("✓ ", theme::GOOD, String::new()),
-        Progress::Missed => ("", theme::WARNING, String::new()),
-    };
-    let mut left = canvas.paragraph(left, &format!("{mark}{}", learn.remark()), style);
+    let left = draw_progress(learn, canvas, panes.side);
+    let left = canvas.heading(left, &exercise.title);
+    let left = canvas.paragraph(left, &exercise.idea, theme::PLAIN);
+    let mut left = canvas.skip(left);
+    let (progress, mut prompt) = (learn.progress(), String::new());
+    if progress == Progress::Trying {
+        left = canvas.paragraph(left, &format!("▸ {}", exercise.task), theme::ACCENT);
+        prompt = playfield::prompt(field);
+    }
+    if let Some(remark) = learn.remark() {
+        left = draw_remark(progress, &remark, canvas, left);
+    }
     if let Some(onward) = learn.onward().map(controls::key) {
         left = canvas.skip(left);
         let button = format!(" Enter: {} ", onward.label);
@@ -50,18 +51,36 @@ pub(super) fn draw(learn: &Learn, state: &State, canvas: &mut Canvas, area: Rect
     chrome::message(canvas, panes.message, state, &prompt, theme::PLAIN);
 }
 
-fn draw_progress(learn: &Learn, canvas: &mut Canvas, row: Rect) {
-    for ((index, (_, is_passed)), x) in
-        learn.lessons().enumerate().zip((row.x..row.right()).step_by(2))
-    {
-        let (mark, style) = if is_passed {
+/// Says how a try stands, and gives what is left beneath.
+pub(super) fn draw_remark(
+    progress: Progress,
+    words: &str,
+    canvas: &mut Canvas,
+    area: Rect,
+) -> Rect {
+    let (mark, style) = match progress {
+        Progress::Trying => ("", theme::ACCENT),
+        Progress::Judging => ("", theme::QUIET),
+        Progress::Done => ("✓ ", theme::GOOD),
+        Progress::Missed => ("", theme::WARNING),
+    };
+    canvas.paragraph(area, &format!("{mark}{words}"), style)
+}
+
+/// Draws a mark for each exercise near the one in hand, and gives what is left beneath.
+fn draw_progress(learn: &Learn, canvas: &mut Canvas, area: Rect) -> Rect {
+    let first = text::first_in_view(learn.index(), learn.exercises().count(), area.width / 2);
+    let columns = (area.x..area.right()).step_by(2);
+    for ((index, (_, is_done)), x) in learn.exercises().enumerate().skip(first).zip(columns) {
+        let (mark, style) = if is_done {
             ("✓", theme::GOOD)
         } else if index == learn.index() {
             ("▸", theme::ACCENT)
         } else {
             ("·", theme::QUIET)
         };
-        canvas.put(x, row.y, mark, style);
-        canvas.target(Rect::new(x, row.y, 2, 1), Command::Select(index));
+        canvas.put(x, area.y, mark, style);
+        canvas.target(Rect::new(x, area.y, 2, 1), Command::Select(index));
     }
+    canvas.skip(area)
 }

@@ -7,6 +7,7 @@ mod home;
 mod knock;
 mod learn;
 mod review;
+mod tournament;
 
 use benben_client::screens::Screen;
 use benben_client::{State, led_review};
@@ -37,6 +38,7 @@ impl Shown<'_> {
                 form.fill(self.state).fields.into_iter().map(|field| field.id).collect()
             }
             Screen::Courses => benben_rules::games().map(|about| about.id.to_owned()).collect(),
+            Screen::Tournament(id) => tournament::row_keys(self.state, *id),
             _ => Vec::new(),
         }
     }
@@ -63,7 +65,8 @@ impl Shown<'_> {
             Screen::Knock(knock) => knock::keys(knock),
             Screen::Game(game) => game::keys(game, state, look),
             Screen::Review(review) => review::keys(review, look),
-            Screen::Courses => courses::keys(self.selected()),
+            Screen::Courses => courses::keys(state, self.selected()),
+            Screen::Tournament(id) => tournament::keys(state, *id, self.selected()),
             Screen::Learn(learn) => learn::keys(learn, look),
         }
     }
@@ -78,6 +81,7 @@ impl Shown<'_> {
             Screen::Game(game) => game::draw(game, state, canvas, area),
             Screen::Review(review) => review::draw(review, state, canvas, area),
             Screen::Courses => courses::draw(state, self.selected(), canvas, area),
+            Screen::Tournament(id) => tournament::draw(state, *id, self.selected(), canvas, area),
             Screen::Learn(learn) => learn::draw(learn, state, canvas, area),
         }
     }

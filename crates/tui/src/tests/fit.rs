@@ -1,6 +1,7 @@
 //! Every screen, at any size and in any look.
 
 use benben_api::GameView;
+use benben_client::practice::{Grade, Set};
 use benben_client::screens::Route;
 use insta::assert_snapshot;
 use ratatui::crossterm::event::{MouseButton, MouseEventKind};
@@ -31,7 +32,9 @@ fn every_screen(look: Look) -> Vec<Rig> {
     let mut rigs: Vec<_> = games.iter().map(|view| at(view, look)).collect();
     rigs[0].act(said(&games[0], 1, "team", &"長い話 ".repeat(100)));
     let mut routes = vec![Route::Home, Route::NewGame, Route::Courses];
-    routes.extend(benben_rules::games().map(Route::Learn));
+    for set in [Set::Lessons, Set::Puzzles(Grade::Hard)] {
+        routes.extend(benben_rules::games().map(|about| Route::Learn(about, set)));
+    }
     routes.push(Route::Review(Box::new(games[1].clone())));
     for route in routes {
         let mut rig = Rig::with(route, look);

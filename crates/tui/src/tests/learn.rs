@@ -1,7 +1,7 @@
 //! The courses, under the real rules.
 
 use benben_client::boards::Board;
-use benben_client::lesson::Lesson;
+use benben_client::practice::{Lesson, Set};
 use benben_client::screens::Route;
 use benben_rules::{About, Setup};
 use insta::assert_snapshot;
@@ -16,7 +16,7 @@ fn course(about: &About) -> &'static [Lesson] {
 #[test]
 fn every_course_can_be_finished_by_its_hints_with_no_daemon() {
     for about in benben_rules::games() {
-        let mut rig = Rig::new(Route::Learn(about));
+        let mut rig = Rig::new(Route::Learn(about, Set::Lessons));
         for lesson in course(about) {
             assert!(rig.sees(lesson.title).calls().is_empty());
             for text in lesson.solution {

@@ -3,7 +3,7 @@
 use benben_rules::eye_of_ra::{Colour, EyeOfRa, Point, Points, Shape, Stones};
 use benben_rules::{Position, Seat, Setup};
 
-use crate::lesson::Lesson;
+use crate::practice::Lesson;
 
 fn first() -> Option<Position> {
     Some(Setup::standard("eye-of-ra", 2).ok()?.start())

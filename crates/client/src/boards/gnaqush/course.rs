@@ -3,7 +3,7 @@
 use benben_rules::gnaqush::{Gnaqush, Square};
 use benben_rules::{Position, Seat, Setup};
 
-use crate::lesson::Lesson;
+use crate::practice::Lesson;
 
 fn scene(words: &str) -> Option<Position> {
     let first = Setup::standard("gnaqush", 2).ok()?.start();

@@ -12,7 +12,7 @@ use benben_model::{GameView, call, game_title};
 use benben_protocol::entry::Step;
 use benben_protocol::{GameId, Millis, Status};
 
-use super::{Command, Route};
+use super::{Command, Route, tournament};
 use crate::boards::Stance;
 use crate::{Action, Controls, Dialog, Playfield, Request, State, Update, Verb};
 
@@ -53,6 +53,9 @@ impl GameContext<'_> {
             if self.has_begun() { play::controls(*self) } else { room::controls(*self) };
         if let Some(next) = self.state.waiting().find(|brief| brief.id != self.view.id) {
             controls.add(Verb::NextWaiting, Action::Replace(Route::Game(next.id)));
+        }
+        if let Some(event) = tournament::of_game(self.state, self.view.id) {
+            controls.add(Verb::OpenTournament, Action::Replace(Route::Tournament(event.id)));
         }
         controls
     }

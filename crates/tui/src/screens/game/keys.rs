@@ -32,9 +32,9 @@ pub(super) fn board(game: GameContext, all: &Controls, look: Look) -> Vec<Bindin
         let useful = controls::keys(all, &[Hint]).into_iter().chain([chat_key(game)]);
         keys.extend(playfield::keys(game.field, useful));
         keys.extend(controls::keys(all, &[TakeBack, Resign, OfferDraw, Pause, Trust, CallLate]));
-        keys.extend(controls::keys(all, &[Resume, ShareWatchTicket, Review]));
+        keys.extend(controls::keys(all, &[Resume, ShareWatchTicket, Review, OpenTournament]));
     } else {
-        keys.extend(controls::keys(all, &[Rematch, Review]));
+        keys.extend(controls::keys(all, &[OpenTournament, Rematch, Review]));
         keys.push(chat_key(game));
     }
     if view.grade.is_some() {

@@ -1,11 +1,12 @@
 //! What Home lists, and what can be done with each row.
 
-use benben_api::game_title;
 use benben_api::view::{GameBrief, OpenGame};
+use benben_api::{TournamentView, game_title};
 use benben_client::screens::Route;
 use benben_client::screens::home::{self, Lists};
 use benben_client::words::age;
 use benben_client::{Controls, State, Verb, offers};
+use benben_protocol::GameId;
 use benben_rules::About;
 
 use crate::controls;
@@ -27,6 +28,7 @@ enum Subject<'a> {
     Game(&'a GameBrief),
     Challenge(&'a OpenGame),
     Listing(&'a OpenGame),
+    Tournament(GameId),
     Bots(&'static About),
     Learn,
     NewGame,
@@ -41,6 +43,7 @@ pub(super) fn all(state: &State) -> Vec<Row<'_>> {
     let challenge =
         |listed| offer("Challenges", listed, "Challenges you", Subject::Challenge(listed));
     rows.extend(state.challenges.iter().map(challenge));
+    rows.extend(state.tournaments().map(tournament));
     rows.extend(lists.current.iter().map(|brief| game("Your games", brief, state)));
     rows.append(&mut starts());
     let listing = |listed| offer("Lobby", listed, &home::vacancy(listed), Subject::Listing(listed));
@@ -62,7 +65,11 @@ fn starts<'a>() -> Vec<Row<'a>> {
         )
     };
     let others = [
-        ("Learn to play", "A short course for each game, on the real board.", Subject::Learn),
+        (
+            "Learn to play, or solve puzzles",
+            "A short course and puzzles for each game, on the real board.",
+            Subject::Learn,
+        ),
         (
             "New game",
             "With friends over the network, with people at this keyboard, or with bots.",
@@ -100,6 +107,18 @@ fn game<'a>(section: &'static str, brief: &'a GameBrief, state: &State) -> Row<'
     }
 }
 
+fn tournament<'a>(event: &TournamentView) -> Row<'a> {
+    let game = game_title(event.game.as_str()).to_owned();
+    Row {
+        section: "Events",
+        key: event.id.to_string(),
+        columns: vec![game, event.name.to_string(), event.headline(), String::new()],
+        detail: event.terms(),
+        is_urgent: event.my_board().is_some(),
+        subject: Subject::Tournament(event.id),
+    }
+}
+
 fn offer<'a>(
     section: &'static str,
     listed: &OpenGame,
@@ -129,6 +148,7 @@ impl Row<'_> {
             Subject::Game(brief) => keys(home::game_controls(brief)),
             Subject::Challenge(listed) => keys(home::challenge_controls(listed)),
             Subject::Listing(listed) => keys(home::listing_controls(listed)),
+            Subject::Tournament(id) => vec![enter("open", Route::Tournament(id))],
             Subject::Bots(about) => vec![enter("play", home::play_computer(about))],
             Subject::Learn => vec![enter("learn", Route::Courses)],
             Subject::NewGame => vec![enter("set it up", Route::NewGame)],

@@ -1,93 +1,82 @@
 //! A game of Eye of Ra as SGF, version 4.
 
-use benben_protocol::entry::{Speech, Step};
+mod study;
+mod tree;
+
+use benben_protocol::entry::Speech;
 use benben_protocol::record::Chat;
 use benben_protocol::{EndedBy, Grade, Ledger, Name, PlayerKey};
-use benben_rules::eye_of_ra::{Colour, EyeOfRa, Move, Point};
+use benben_rules::eye_of_ra::{Colour, EyeOfRa, Point};
 use benben_rules::{Game, Seat};
 
+use crate::notes::Notes;
 use crate::{ExportError, caption};
+pub use study::{Study, StudyError};
+use tree::Tree;
 
-/// One SGF node: the root, a stone or a pass.
-struct Node {
-    properties: String,
-    /// The number of Benben moves that stand here. A referee's answers have no node.
-    ply: usize,
-    comment: Vec<String>,
-}
+/// The properties of the root that tell of the game.
+const DETAILS: [&str; 6] = ["GN", "EV", "PB", "PW", "RE", "GC"];
+/// The name of a variation's first node. At the end of the game, nothing else tells it from a move.
+const VARIATION: &str = "Variation";
 
 /// Writes a game as one line of play, for Go programs.
 ///
 /// Every stone is a move of its own, so a colour may move several times in a row. What was taken
 /// back or rightly challenged is left out. Departures, challenges and chat become comments.
 pub fn sgf(ledger: &Ledger, chat: Chat) -> Result<String, ExportError> {
+    annotated_sgf(ledger, chat, &Notes::default())
+}
+
+/// The same, with a reviewer's comments and variations.
+pub fn annotated_sgf(ledger: &Ledger, chat: Chat, notes: &Notes) -> Result<String, ExportError> {
     let start = ledger.setup().start();
-    let mut game =
-        start.downcast::<EyeOfRa>().ok_or(ExportError::NotGo(start.about().title))?.clone();
-    let mut nodes = vec![root(ledger, &game)];
-    let mut ply = 0;
-    for step in ledger.steps() {
-        let remark = match step {
-            Step::Leave(seat) => {
-                game.leave(seat);
-                Some(format!("Seat {seat} ({}) leaves the game.", game.seat_name(seat)))
-            }
-            Step::Move(word) => {
-                ply += 1;
-                let mv = word.as_str().parse().ok();
-                mv.and_then(|mv| record(&mut game, mv, ply, &mut nodes))
-            }
-        };
-        comment_at(&mut nodes, ply, remark);
-    }
+    let game = start.downcast::<EyeOfRa>().ok_or(ExportError::NotGo(start.about().title))?;
+    let mut tree = Tree::new(root(&details(ledger, game)), game.clone(), &ledger.steps());
     if chat == Chat::Keep {
-        for (ply, line) in conversation(ledger) {
-            comment_at(&mut nodes, ply, Some(line));
+        conversation(ledger).for_each(|(ply, line)| tree.comment(ply, line));
+    }
+    if caption::outcome(ledger).is_some() {
+        tree.comment(usize::MAX, caption::result(ledger));
+    }
+    tree.annotate(notes);
+    Ok(tree.write())
+}
+
+/// A step that SGF has no node for, and that a line of a comment tells of instead.
+#[derive(Clone, Copy)]
+enum Remark {
+    Leaves(Seat),
+    WrongChallenge(Point),
+    RightChallenge(Point),
+}
+
+impl Remark {
+    fn words(self, game: &EyeOfRa) -> String {
+        match self {
+            Self::Leaves(seat) => {
+                format!("Seat {seat} ({}) leaves the game.", game.seat_name(seat))
+            }
+            Self::WrongChallenge(stone) => {
+                format!("White challenges {stone}, which is legal, and loses a move.")
+            }
+            Self::RightChallenge(stone) => {
+                format!("White challenges {stone}, which is illegal and is taken back.")
+            }
         }
     }
-    comment_at(&mut nodes, ply, caption::outcome(ledger).map(|_| caption::result(ledger)));
 
-    let write = |Node { properties, comment, .. }: &Node| {
-        if comment.is_empty() {
-            format!(";{properties}\n")
-        } else {
-            format!(";{properties}{}\n", property("C", &comment.join("\n")))
-        }
-    };
-    Ok(format!("({})\n", nodes.iter().map(write).collect::<String>()))
-}
-
-/// Plays a move and brings `nodes` up to date. It gives a remark on what they cannot show.
-fn record(game: &mut EyeOfRa, mv: Move, ply: usize, nodes: &mut Vec<Node>) -> Option<String> {
-    let colour = game.colour(game.to_move()?);
-    let answered = game.stone_to_answer().zip(game.answer_key());
-    game.play(mv).ok()?;
-    let value = match (mv, answered) {
-        (Move::Stone(point), _) => coordinates(point),
-        (Move::Pass, _) => String::new(),
-        (Move::Challenge, Some((stone, true))) => {
-            return Some(format!("White challenges {stone}, which is legal, and loses a move."));
-        }
-        (Move::Challenge, Some((stone, false))) => {
-            let mut remarks = nodes.pop()?.comment;
-            remarks.push(format!("White challenges {stone}, which is illegal and is taken back."));
-            return Some(remarks.join("\n"));
-        }
-        _ => return None,
-    };
-    let properties = property(letter(colour), &value);
-    nodes.push(Node { properties, ply, comment: Vec::new() });
-    None
-}
-
-/// Adds to the comment on the last node that stood at `ply`.
-fn comment_at(nodes: &mut [Node], ply: usize, line: Option<String>) {
-    if let Some(node) = nodes.iter_mut().rev().find(|node| node.ply <= ply) {
-        node.comment.extend(line);
+    /// The remark that has just these words. Chat has a name before it, so it is never one.
+    fn read(line: &str, game: &EyeOfRa) -> Option<Self> {
+        let stone = line.split([' ', ',']).nth(2).and_then(|word| word.parse().ok());
+        let challenges = [stone.map(Self::WrongChallenge), stone.map(Self::RightChallenge)];
+        let mut all =
+            game.active().iter().map(Self::Leaves).chain(challenges.into_iter().flatten());
+        all.find(|remark| remark.words(game) == line)
     }
 }
 
-fn root(ledger: &Ledger, game: &EyeOfRa) -> Node {
+/// The values of [`DETAILS`].
+fn details(ledger: &Ledger, game: &EyeOfRa) -> [String; 6] {
     let team = |colour| {
         let seats = ledger.seated().filter(|&(seat, _)| game.colour(seat) == colour);
         seats.map(|(_, player)| player.name.as_str()).collect::<Vec<_>>().join(" & ")
@@ -98,21 +87,24 @@ fn root(ledger: &Ledger, game: &EyeOfRa) -> Node {
         .chain(caption::players(ledger))
         .collect();
     let label = ledger.offer().label.as_ref().map(ToString::to_string);
-    let details = [
-        ("GN", EyeOfRa::ABOUT.title.to_owned()),
-        ("EV", label.unwrap_or_default()),
-        ("PB", team(Colour::Black)),
-        ("PW", team(Colour::White)),
-        ("RE", result(ledger, game.white()).unwrap_or_default()),
-        ("GC", about.join("\n")),
-    ];
+    [
+        EyeOfRa::ABOUT.title.to_owned(),
+        label.unwrap_or_default(),
+        team(Colour::Black),
+        team(Colour::White),
+        result(ledger, game.white()).unwrap_or_default(),
+        about.join("\n"),
+    ]
+}
+
+fn root(details: &[String]) -> String {
     let mut properties =
         concat!("FF[4]GM[1]CA[UTF-8]SZ[19]KM[0]AP[Benben:", env!("CARGO_PKG_VERSION"), "]")
             .to_owned();
-    for (name, value) in details.iter().filter(|(_, value)| !value.is_empty()) {
+    for (name, value) in DETAILS.iter().zip(details).filter(|(_, value)| !value.is_empty()) {
         properties += &format!("\n{}", property(name, value));
     }
-    Node { properties, ply: 0, comment: Vec::new() }
+    properties
 }
 
 fn result(ledger: &Ledger, white: Seat) -> Option<String> {
