@@ -6,6 +6,7 @@ pub(crate) mod letters;
 use std::sync::LazyLock;
 
 use benben_api::call;
+use benben_event::{SignedStatement, document};
 use benben_protocol::entry::{Secret, Signed, Verified};
 use benben_protocol::record::{self, Chat, Signatures};
 use benben_protocol::slide::Slide;
@@ -25,7 +26,7 @@ pub(crate) struct Decoder {
     pub(crate) check: fn(&[u8]) -> bool,
 }
 
-pub(crate) static DECODERS: [Decoder; 9] = [
+pub(crate) static DECODERS: [Decoder; 11] = [
     Decoder { name: "entry", seeds: entry_seeds, check: entry },
     Decoder { name: "ticket", seeds: ticket_seeds, check: ticket },
     Decoder { name: "record", seeds: || RECORDS.map(Vec::from).into(), check: record },
@@ -35,6 +36,8 @@ pub(crate) static DECODERS: [Decoder; 9] = [
     Decoder { name: "sync", seeds: sync_seeds, check: sync },
     Decoder { name: "frame", seeds: letters::frame_seeds, check: letters::frame },
     Decoder { name: "letter", seeds: letters::letter_seeds, check: letters::letter },
+    Decoder { name: "event", seeds: || vec![EVENT.into()], check: event },
+    Decoder { name: "statement", seeds: statement_seeds, check: statement },
 ];
 
 /// The ticket's secret and the players' secret keys in the samples.
@@ -44,6 +47,7 @@ pub(crate) const NOW: Now = Now { epoch: 1, steady: Millis(1000), wall: Millis(2
 
 const RECORDS: [&str; 2] =
     [include_str!("../samples/gnaqush.json"), include_str!("../samples/eye-of-ra.json")];
+const EVENT: &str = include_str!("../samples/event/event.json");
 const MOVES: [&str; 4] =
     ["c1-c3,g8f7,C3 D4@1", "b2-c3@1-1,ascend@2", "K4,k3,pass", "D2,ok,challenge"];
 const REQUESTS: [&str; 3] = [
@@ -108,6 +112,20 @@ fn record(bytes: &[u8]) -> bool {
         }
     }
     true
+}
+
+fn event(bytes: &[u8]) -> bool {
+    let Ok(tournament) = document::read(&String::from_utf8_lossy(bytes)) else { return false };
+    assert!(document::read(EVENT).unwrap().statements().starts_with(tournament.statements()));
+    true
+}
+
+fn statement_seeds() -> Vec<Vec<u8>> {
+    document::read(EVENT).unwrap().statements().iter().map(SignedStatement::to_bytes).collect()
+}
+
+fn statement(bytes: &[u8]) -> bool {
+    SignedStatement::from_bytes(bytes).map(|read| assert_eq!(read.to_bytes(), bytes)).is_ok()
 }
 
 /// Moves between commas are tried in each game.

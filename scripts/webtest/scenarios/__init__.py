@@ -2,6 +2,7 @@
 
 from . import (
     engines,
+    events,
     guests,
     led_reviews,
     own,
@@ -11,6 +12,7 @@ from . import (
     screens,
     servers,
     storage,
+    study,
 )
 
 PLAYS = (
@@ -18,6 +20,9 @@ PLAYS = (
     screens.desktop_screens,
     returning.coming_back,
     guests.five_players,
+    events.whole_event,
+    study.review,
+    study.puzzles,
     engines.firefox,
     engines.webkit,
     servers.static_host,

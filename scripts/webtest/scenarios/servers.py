@@ -4,7 +4,7 @@ from natlab.checks import check, until
 from natlab.relays import RelayLab, using
 
 from ..games import Game, check_record, check_stored
-from ..loading import MOST_BYTES, first_load_bytes
+from ..loading import COACH, MOST_BYTES, first_load_bytes
 from ..stage import Stage
 
 
@@ -65,3 +65,5 @@ def first_load(stage: Stage) -> None:
     Game.against(host, ann)
     received = ann.browser.host.received() - before
     check(size / 2 < received < 1.5 * size, f"the module comes once, in {received:,} bytes")
+    fetched = ann.run("return performance.getEntriesByType('resource').map((it) => it.name)")
+    check(not any(COACH in url for url in fetched), f"a game needs no coach: {fetched}")

@@ -6,6 +6,7 @@
     reason = "a helper reports a fault by failing the test"
 )]
 
+mod analyse;
 mod arena;
 mod conventions;
 mod daemon;

@@ -7,6 +7,7 @@
     reason = "a harness reports a fault by failing the test"
 )]
 
+mod events;
 mod games;
 mod hands;
 mod job_control;
@@ -15,3 +16,4 @@ mod naming;
 mod pty;
 mod recovery;
 mod relays;
+mod study;

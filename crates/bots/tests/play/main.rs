@@ -1,11 +1,13 @@
 //! The bots, through their public interface. Every game here is seeded.
 #![cfg(test)]
 
+mod analysis;
 mod arena;
 mod eye_of_ra;
 mod gnaqush;
 mod levels;
 mod options;
+mod puzzles;
 mod reasons;
 
 use benben_bots::arena::{Match, Outcome, Report};

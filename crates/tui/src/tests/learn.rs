@@ -1,7 +1,7 @@
 //! The courses, under the real rules.
 
 use benben_client::boards::Board;
-use benben_client::practice::{Lesson, Set};
+use benben_client::practice::{Grade, Lesson, Set};
 use benben_client::screens::Route;
 use benben_rules::{About, Setup};
 use insta::assert_snapshot;
@@ -43,4 +43,19 @@ fn white_cuts_a_learner_who_leaves_a_gap() {
     let mut rig = Rig::new(Route::Courses);
     rig.click("Eye of Ra").press(&"n".repeat(11)).press(":K9\n:K8\n").sees("already has a stone");
     rig.press("i").sees("start over").press(":K10\n").sees("Not quite");
+}
+
+#[test]
+fn a_solved_puzzle_is_remembered_and_the_next_visit_goes_on_from_it() {
+    for about in benben_rules::games() {
+        let puzzles = || Route::Learn(about, Set::Puzzles(Grade::Medium));
+        let mut rig = Rig::new(puzzles());
+        rig.settle().sees("Medium puzzles · 1 of");
+        while !rig.screen().contains("Well done") {
+            let hint = rig.lacks("Not quite").hinted();
+            rig.press(&format!(":{hint}\n")).settle();
+        }
+        rig.reopen(puzzles()).sees("Medium puzzles · 2 of");
+        rig.reopen(Route::Courses).sees("Medium 1/").sees("Easy 0/");
+    }
 }

@@ -48,3 +48,43 @@ fn a_departure_is_a_step_of_its_own() {
     let mut rig = Rig::new(Route::Review(Box::new(view)));
     rig.sees("■  resigned").lacks("■  home").press("←").sees("■  home").sees("Move 1 of 1");
 }
+
+/// Black gives the game up by passing.
+fn given_up() -> Route {
+    Route::Review(Box::new(game("eye-of-ra 2", 0, "K4 K3 L4 L3 pass")))
+}
+
+#[test]
+fn the_costliest_move_can_be_tried_again_until_a_better_one_is_found() {
+    let mut rig = Rig::new(given_up());
+    rig.settle().sees("Chances of Ann").sees("Ann 0% · Bo 100%").sees("pass cost Ann");
+    rig.press("e").sees("pass was played here").press(":pass\n").settle().sees("Not quite");
+    let better = rig.press("\n").hinted();
+    rig.press(&format!(":{better}\n")).sees("Let me see").settle().sees("Well done");
+    rig.press("g").sees("Move 5 of 5");
+    rig.reopen(Route::Courses).click("Mistakes 0/").settle().sees("pass was played here");
+}
+
+#[test]
+fn a_game_without_hints_has_no_analysis_until_it_is_over() {
+    let mut view = game("eye-of-ra 2", 0, "K4 K3");
+    view.hints = false;
+    Rig::new(Route::Review(Box::new(view))).settle().sees("without hints").lacks("Chances");
+}
+
+#[test]
+fn comments_and_variations_are_there_at_the_next_review() {
+    let mut rig = Rig::new(given_up());
+    rig.settle().press("←cGo up\n:K6\n:M4\ns").settle().reopen(given_up());
+    rig.press("n").sees("“Go up”").sees("Saved from here: K6 M4").press("ww").sees("M4");
+    rig.press("gC").settle().reopen(given_up()).press("n").sees("Saved from").lacks("Go up");
+}
+
+#[test]
+fn notes_that_cannot_be_read_are_never_written_over() {
+    let mut rig = Rig::new(given_up());
+    let (name, later) = (format!("review-{}", "ab".repeat(32)), r#"{"version":2}"#);
+    rig.disk.insert(name.clone(), later.to_owned());
+    rig.settle().press("cGo up\n").settle().sees("Go up").lacks("“Go up”");
+    assert_eq!(rig.disk[&name], later);
+}

@@ -1,10 +1,12 @@
 //! An app on a terminal in memory, and games to show on it.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use benben_api::{Event as DaemonEvent, GameView, PositionView};
 use benben_client::screens::Route;
-use benben_client::{Moment, Update};
+use benben_client::{Documents, Moment, Update};
+use benben_model::documents::DocumentCall;
 use benben_protocol::entry::{Body, Offer, Secret, Verified};
 use benben_protocol::{EndedBy, Grade, Identity, Ledger, Millis, PlayerKey};
 use benben_rules::{Position, Seat, SeatSet, Setup};
@@ -35,6 +37,8 @@ pub(super) struct Rig {
     app: App,
     terminal: Terminal<TestBackend>,
     now: Moment,
+    /// The documents that have been saved.
+    pub(super) disk: BTreeMap<String, String>,
 }
 
 impl Rig {
@@ -45,7 +49,7 @@ impl Rig {
     pub(super) fn with(route: Route, look: Look) -> Self {
         let now = Moment { wall: Millis::seconds(1_000_000), steady: Millis::ZERO };
         let terminal = Terminal::new(TestBackend::new(80, 24)).unwrap();
-        Self { app: App::new(route, look, now), terminal, now }
+        Self { app: App::new(route, look, now), terminal, now, disk: BTreeMap::new() }
     }
 
     pub(super) fn at(view: &GameView) -> Self {
@@ -160,6 +164,43 @@ impl Rig {
             _ => None,
         };
         self.app.take_effects().into_iter().filter_map(call).collect()
+    }
+
+    /// Does the work of the coach and the disk, until there is none left.
+    pub(super) fn settle(&mut self) -> &mut Self {
+        let mut effects = self.app.take_effects();
+        while let Some(effect) = effects.pop() {
+            match effect {
+                Effect::Consult(question) => {
+                    let answer = question.answer();
+                    self.act(question.answered(answer));
+                }
+                Effect::Documents(call) => {
+                    if let DocumentCall::Write(name, text) = &call {
+                        self.disk.insert(name.clone(), text.clone());
+                    }
+                    let all = self.disk.clone().into_iter();
+                    let found = all.filter(|(name, _)| name.starts_with(call.name())).collect();
+                    self.act(Documents::answered(call, Ok(found)));
+                }
+                _ => {}
+            }
+            effects.extend(self.app.take_effects());
+        }
+        self
+    }
+
+    /// Starts afresh with the same documents.
+    pub(super) fn reopen(&mut self, route: Route) -> &mut Self {
+        *self = Self { disk: self.disk.clone(), ..Self::new(route) };
+        self.settle()
+    }
+
+    /// The move that the hint on the screen names.
+    pub(super) fn hinted(&mut self) -> String {
+        let screen = self.press("i").settle().sees(", which is marked").screen();
+        let (before, _) = screen.split_once(", which is marked").unwrap();
+        before.rsplit(' ').next().unwrap().to_owned()
     }
 
     /// The join that follows once the daemon has said that it needs no consent.
