@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from natlab.checks import check, until
+from natlab.checks import Failed, check, until
 
 from .build import Programs
 from .players import EYE_OF_RA, GNAQUSH, Game, Json, Player, run
@@ -120,6 +120,29 @@ def through_a_new_hub(stage: Stage) -> None:
     through_a_hub(stage, stage.new)
 
 
+def old_player_in_an_event(stage: Stage) -> None:
+    ada, bob = stage.player("Ada", stage.new), stage.player("Bob", stage.old)
+    bob("join", ada("event", "new", "gnaqush", "--play")["ticket"])
+    until("Bob has signed up", lambda: len(ada("event", "show")["standings"]) == 2)
+    (board,) = ada("event", "round")["rounds"][0]["boards"]
+    until("Bob is offered his game", partial(bob, "challenges"))
+    bob("accept", board["id"])
+    bob.sees(board["id"], status="playing")
+    bob("resign", board["id"], "--yes")
+    until("the event is over", lambda: ada("event", "show")["status"] == "finished")
+    check(ada("event", "show")["standings"][0]["name"] == "Ada", "Ada has won")
+
+
+def old_player_refuses_a_later_option(stage: Stage) -> None:
+    ann, bob = stage.player("Ann", stage.new), stage.player("Bob", stage.old)
+    try:
+        bob("join", ann("new", *EYE_OF_RA, "-o", "turns=20")["ticket"])
+    except Failed as error:
+        check("turns" in str(error).split(": {", 1)[1], f"the option is named: {error}")
+    else:
+        raise Failed("Bob has joined a game whose rules he does not know")
+
+
 def check_kept(old: Json, new: Json, place: str) -> None:
     """All that the release printed must still be printed. Objects may gain fields."""
     if isinstance(old, dict) and isinstance(new, dict):
@@ -193,6 +216,8 @@ SCENARIOS = (
     chat_and_agreements,
     through_an_old_hub,
     through_a_new_hub,
+    old_player_in_an_event,
+    old_player_refuses_a_later_option,
     upgrade_after_a_stop,
     upgrade_after_a_crash,
 )

@@ -17,10 +17,7 @@ def whole_event(stage: Stage) -> None:
     event = organiser("event", "new", "eye-of-ra", "--name", "Club <night>")
     screen.visit(f"{screen.address().split('#')[0]}#/event/{event['id']}")
     screen.press("Show on a projector")
-    ann.visit(screen.scan())
-    ann.type("form input", ann.name)
-    audit(ann, "event-invitation")
-    ann.press("Sign up")
+    ann.take_seat(screen.scan())
     ann.sees("You are signed up")
     daemons = {name: stage.daemon(name) for name in ("Bo", "Cy", "Ed")}
     for name, daemon in daemons.items():
