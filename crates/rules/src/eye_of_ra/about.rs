@@ -93,22 +93,22 @@ const OPTIONS: &[OptionSpec] = &[
 const RECOMMENDED: &[Recommendation] = &[
     Recommendation {
         players: 2,
-        options: &[("handicap", "1")],
+        options: &[("handicap", "6"), ("turns", "27")],
         reason: "Otherwise White wins nearly two games in three.",
     },
     Recommendation {
         players: 3,
-        options: &[("faces", "south,north")],
-        reason: "Two Black players side by side win nine games in ten.",
+        options: &[("eyes", "outside"), ("turns", "23")],
+        reason: "Otherwise Black wins nine games in ten.",
     },
     Recommendation {
         players: 4,
-        options: &[("eyes", "outside")],
-        reason: "Black is still the favourite, so give White to the strongest player.",
+        options: &[("eyes", "outside"), ("turns", "21")],
+        reason: "Otherwise Black wins nearly every game.",
     },
     Recommendation {
         players: 5,
-        options: &[("eyes", "outside")],
-        reason: "Otherwise Black can force a win. Give White to the strongest player, too.",
+        options: &[("eyes", "outside"), ("turns", "17")],
+        reason: "Otherwise Black can force a win.",
     },
 ];
