@@ -110,7 +110,8 @@ fn play(
     blunder: bool,
 ) -> Option<Outcome> {
     let outcome = contest.play::<Infallible>(game, |turn| {
-        let level = if blunder && turn.moves.len() == opening.len() { Level::Random } else { level };
+        let level =
+            if blunder && turn.moves.len() == opening.len() { Level::Random } else { level };
         let known = opening.get(turn.moves.len()).cloned().map(Decision::Move);
         let chosen = || decide(turn.position, &Search::unhurried(level, turn.seed));
         Ok(known.or_else(chosen).unwrap_or(Decision::Resign))

@@ -1,4 +1,4 @@
-//! Each side's chances in a position, and what a move cost. `docs/bots.md` has the method.
+//! Each side's chances in a position, and what a move cost. `docs/review.md` has the method.
 //!
 //! It all runs on one thread, and a position always gets the same answer.
 
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{Level, Search, eye_of_ra, gnaqush, reason};
 
 /// A move that costs less than this is no mistake.
-const TRIFLE: f32 = 0.01;
+const TRIFLE: f32 = 0.005;
 /// The length of a game's list of mistakes.
 const MISTAKES: usize = 5;
 

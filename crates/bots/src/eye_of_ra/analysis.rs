@@ -16,6 +16,8 @@ use crate::analysis::Judgement;
 const BREADTH: usize = 24;
 /// The playouts after each stone that is weighed, with one face in play.
 const PLAYOUTS: usize = 300;
+/// So few playouts often set two equal stones this far apart.
+const NOISE: f32 = 0.03;
 
 /// What a search has found, as Black's chances.
 struct Findings {
@@ -37,6 +39,7 @@ pub(crate) fn judge(game: &EyeOfRa, text: &str, search: &Search<'_>) -> Option<J
     };
     let colour = game.colour(seat);
     let loss = for_side(colour, found.after_best) - for_side(colour, chance);
+    let loss = if loss < NOISE { 0.0 } else { loss };
     Some(Judgement::new(by_seat(&after, chance), loss, game.notation(found.best)))
 }
 

@@ -3,21 +3,20 @@
 use benben_rules::gnaqush::{Gnaqush, Move};
 use benben_rules::{Game, Seat, SeatSet};
 
-use super::judge::{Judge, WIN};
+use super::judge::{Judge, PIECES, WIN};
 use super::tree::Tree;
 use super::values::{STEP, Score};
 use super::{Candidate, HARD, rescore};
 use crate::Search;
 use crate::analysis::{Judgement, logistic, logit};
 
-/// The lead, in steps, that multiplies a seat's odds by e: this much, and more for each step that
-/// the leader has left.
-const SPREAD: f32 = 2.0;
-const SPREAD_A_STEP: f32 = 0.1;
+/// The lead, in steps, that multiplies a seat's odds by e: this much, more for each step that the
+/// leader has left, and more for each piece that need not ascend and so is free to hinder.
+const SPREAD: f32 = 1.0;
+const SPREAD_A_STEP: f32 = 0.4;
+const SPREAD_A_SPARE_PIECE: f32 = 10.0;
 /// What it is worth to be on turn, in steps.
-const TEMPO: f32 = 1.0;
-/// What a step of the search's score is worth, in steps of the race.
-const SCORE_STEP: f32 = 0.7;
+const TEMPO: f32 = 2.0;
 /// A move is costed as if the game were no more lopsided than this, or a mistake in a bad position
 /// would never show.
 const LOPSIDED: f32 = 0.05;
@@ -26,21 +25,23 @@ const LOPSIDED: f32 = 0.05;
 struct Race {
     /// By seat, in steps: what each that can still win has left to do.
     left: Vec<Option<f32>>,
+    spare_pieces: usize,
 }
 
 impl Race {
     fn new(game: &Gnaqush) -> Self {
         let (seats, players) = (SeatSet::first(game.players()), game.players());
+        let spare_pieces = PIECES - usize::from(game.variant().nirvana);
         let Some(mover) = game.to_move() else {
             let left = seats.iter().map(|seat| game.winners().contains(seat).then_some(0.0));
-            return Self { left: left.collect() };
+            return Self { left: left.collect(), spare_pieces };
         };
         let work = Judge::impartial(game).work_left(game);
         let left = |seat: Seat| {
             let wait = f32::from((seat.0 + players - mover.0) % players) / f32::from(players);
             game.active().contains(seat).then(|| steps(work[seat.index()]) + TEMPO * wait)
         };
-        Self { left: seats.iter().map(left).collect() }
+        Self { left: seats.iter().map(left).collect(), spare_pieces }
     }
 
     fn least(&self) -> f32 {
@@ -48,7 +49,9 @@ impl Race {
     }
 
     fn spread(&self) -> f32 {
-        SPREAD + SPREAD_A_STEP * self.least().max(0.0)
+        SPREAD
+            + SPREAD_A_STEP * self.least().max(0.0)
+            + SPREAD_A_SPARE_PIECE * self.spare_pieces as f32
     }
 
     fn chances(&self) -> Vec<f32> {
@@ -74,7 +77,7 @@ pub(crate) fn judge(game: &Gnaqush, text: &str, search: &Search<'_>) -> Option<J
         chance.max(1.0 - chance)
     } else {
         let chance = chance.clamp(LOPSIDED, 1.0 - LOPSIDED);
-        let gain = SCORE_STEP * steps(regret) / race.spread();
+        let gain = steps(regret) / race.spread();
         if regret > 0 { logistic(logit(chance) + gain) - chance } else { 0.0 }
     };
     Some(Judgement::new(chances, loss, game.notation(best)))

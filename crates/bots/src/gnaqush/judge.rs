@@ -26,7 +26,7 @@ const PATIENT_ROUNDS: Score = 8;
 const SAFE_LEAD: Score = 30 * STEP;
 
 const SEATS: usize = 4;
-const PIECES: usize = 5;
+pub(super) const PIECES: usize = 5;
 
 /// Scores the positions of one search.
 pub(super) struct Judge {

@@ -50,7 +50,8 @@ fn a_move_that_lets_the_opponent_win_is_told_of_one_that_does_not() {
     let goal = Goal { role: Role::Stop, aim: Aim::Win, moves: 1 };
     let about = setup("gnaqush", 2, "").about();
     let puzzle = puzzle::of(about).iter().find(|puzzle| puzzle.goal == goal).unwrap();
-    let fails = |mv: &String| puzzle.answer(std::slice::from_ref(mv)).unwrap().verdict == Verdict::Wrong;
+    let fails =
+        |mv: &String| puzzle.answer(std::slice::from_ref(mv)).unwrap().verdict == Verdict::Wrong;
     let careless = puzzle.position.legal_moves().into_iter().find(fails).unwrap();
     let judgement = judge(&puzzle.position, &careless).unwrap();
     assert!(judgement.better.is_some_and(|better| !fails(&better)));

@@ -4,7 +4,8 @@ use benben_bots::puzzle::{self, Grade, Puzzle, Verdict};
 
 #[test]
 fn each_game_has_a_hundred_from_easy_to_hard() {
-    let lists = [include_str!("../../puzzles/gnaqush.txt"), include_str!("../../puzzles/eye-of-ra.txt")];
+    let lists =
+        [include_str!("../../puzzles/gnaqush.txt"), include_str!("../../puzzles/eye-of-ra.txt")];
     for (about, list) in benben_rules::games().zip(lists) {
         let grades: Vec<_> = puzzle::of(about).iter().map(|puzzle| puzzle.goal.grade()).collect();
         assert_eq!(grades.len(), list.lines().count(), "a line of {} is not read", about.id);
@@ -35,7 +36,9 @@ fn every_puzzle_is_solved_by_its_hints_against_the_best_defence() {
 #[test]
 fn any_move_that_works_counts_and_few_do() {
     let solutions = |puzzle: &Puzzle| {
-        let works = |mv: &String| puzzle.answer(std::slice::from_ref(mv)).unwrap().verdict != Verdict::Wrong;
+        let works = |mv: &String| {
+            puzzle.answer(std::slice::from_ref(mv)).unwrap().verdict != Verdict::Wrong
+        };
         puzzle.position.legal_moves().into_iter().filter(works).count()
     };
     for about in benben_rules::games() {
