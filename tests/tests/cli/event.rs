@@ -7,8 +7,8 @@ use benben_tests::{Player, copy_dir};
 
 use crate::support::{ask, ok, refused, text};
 
-const FIRST: &str = "event/games/round-01-board-01.json";
-const SECOND: &str = "event/games/round-02-board-01.json";
+const FIRST: &str = "event/games/round-01-board-02.json";
+const SECOND: &str = "event/games/round-02-board-02.json";
 
 fn sample(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("samples").join(name)
