@@ -51,6 +51,7 @@ fn settings_with_a_forced_result_are_warned_of_and_the_recommended_ones_are_not(
     assert!(warning("new gnaqush").contains("force a draw"));
     assert!(warning("new eye-of-ra --players 5").contains("force a win"));
     assert!(!warning("new eye-of-ra --players 5 --recommended").contains("force"));
-    let options = &ok(&ann, "new eye-of-ra --players 5 --recommended -o turns=30")["options"];
-    assert_eq!(json!([options["eyes"], options["turns"]]), json!(["outside", "30"]));
+    let offered = ok(&ann, "new eye-of-ra --players 5 --recommended -o turns=30");
+    let options = ann.game(text(&offered["id"])).options;
+    assert_eq!([&options["eyes"], &options["turns"]], ["outside", "30"]);
 }

@@ -14,7 +14,7 @@ fn a_file_of_the_wrong_kind_is_refused_with_what_was_expected() {
     for (line, expected) in [
         ("verify game.sgf", "A record is the JSON"),
         ("import game.sgf", "A record is the JSON"),
-        ("export game.sgf", "A record is the JSON"),
+        ("export game.sgf", "as Benben's own does"),
         ("replay eye-of-ra --moves game.sgf", "list of moves is expected"),
         ("verify game.gz", "compressed"),
         ("import game.gz", "compressed"),

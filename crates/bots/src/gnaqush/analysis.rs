@@ -6,7 +6,7 @@ use benben_rules::{Game, Seat, SeatSet};
 use super::judge::{Judge, PIECES, WIN};
 use super::tree::Tree;
 use super::values::{STEP, Score};
-use super::{Candidate, HARD, rescore};
+use super::{Candidate, HARD, choose, rescore};
 use crate::Search;
 use crate::analysis::{Judgement, logistic, logit};
 
@@ -20,6 +20,11 @@ const TEMPO: f32 = 2.0;
 /// A move is costed as if the game were no more lopsided than this, or a mistake in a bad position
 /// would never show.
 const LOPSIDED: f32 = 0.05;
+
+/// The steps that the leader has left when playouts take over, their number, and their length.
+const ENDGAME: f32 = 45.0;
+const PLAYOUTS: u64 = 12;
+const PLAYOUT_MOVES: u64 = 24;
 
 /// The race as it stands.
 struct Race {
@@ -54,6 +59,11 @@ impl Race {
             + SPREAD_A_SPARE_PIECE * self.spare_pieces as f32
     }
 
+    /// Whether the end is near, with pieces free to stop the leader. A lead then says little.
+    fn is_a_scramble(&self) -> bool {
+        self.spare_pieces > 0 && self.least() < ENDGAME
+    }
+
     fn chances(&self) -> Vec<f32> {
         let weight = |left: &Option<f32>| {
             left.map_or(0.0, |left| ((self.least() - left) / self.spread()).exp())
@@ -69,7 +79,7 @@ pub(crate) fn judge(game: &Gnaqush, text: &str, search: &Search<'_>) -> Option<J
     let mut after = game.clone();
     after.play(played).ok()?;
     let race = Race::new(&after);
-    let chances = race.chances();
+    let chances = if race.is_a_scramble() { played_out(&after, search) } else { race.chances() };
     let (best, regret) = best_beside(game, seat, played, search)?;
     let chance = chances[seat.index()];
     let loss = if regret > WIN / 4 {
@@ -81,6 +91,22 @@ pub(crate) fn judge(game: &Gnaqush, text: &str, search: &Search<'_>) -> Option<J
         if regret > 0 { logistic(logit(chance) + gain) - chance } else { 0.0 }
     };
     Some(Judgement::new(chances, loss, game.notation(best)))
+}
+
+/// The mean of the chances after a few short games between bots, and of those now.
+fn played_out(start: &Gnaqush, search: &Search<'_>) -> Vec<f32> {
+    let mut total = Race::new(start).chances();
+    for playout in 0..PLAYOUTS {
+        let mut game = start.clone();
+        for ply in 0..PLAYOUT_MOVES {
+            let seed = search.seed.wrapping_add(playout * PLAYOUT_MOVES + ply);
+            if choose(&game, &Search { seed, ..*search }).is_none_or(|mv| game.play(mv).is_err()) {
+                break;
+            }
+        }
+        total.iter_mut().zip(Race::new(&game).chances()).for_each(|(sum, chance)| *sum += chance);
+    }
+    total.into_iter().map(|sum| sum / (PLAYOUTS + 1) as f32).collect()
 }
 
 /// The best move, and by how much its score is above that of the one `played`.

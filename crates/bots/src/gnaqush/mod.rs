@@ -49,6 +49,10 @@ struct Candidate {
 }
 
 pub(crate) fn decide(game: &Gnaqush, search: &Search<'_>) -> Option<Decision> {
+    choose(game, search).map(|mv| Decision::Move(game.notation(mv)))
+}
+
+fn choose(game: &Gnaqush, search: &Search<'_>) -> Option<Move> {
     let style = match search.level {
         Level::Random | Level::Easy => EASY,
         Level::Normal => NORMAL,
@@ -74,7 +78,7 @@ pub(crate) fn decide(game: &Gnaqush, search: &Search<'_>) -> Option<Decision> {
             None => break,
         }
     }
-    candidates.first().map(|best| Decision::Move(game.notation(best.mv)))
+    candidates.first().map(|best| best.mv)
 }
 
 /// The candidates, best first after `rounds`, or `None` if there is no choice or no time.

@@ -16,7 +16,9 @@ impl Tactics for Gnaqush {
         };
         let at_first = count(self, seat);
         Some(Box::new(move |game, _| {
-            if count(game, seat) > at_first { Prospect::Reached } else { Prospect::Open }
+            // An ascension that is still to be chosen may undo a lock.
+            let is_reached = !game.is_choosing() && count(game, seat) > at_first;
+            if is_reached { Prospect::Reached } else { Prospect::Open }
         }))
     }
 

@@ -112,7 +112,8 @@ impl Duel {
             // A stone that extends a chain has not made that chain's links.
             let is_extension = self.stone == Some(to) && chain.len() > 1;
             let is_link = shape != Shape::Contact && self.private.contains(from) && !is_extension;
-            if is_link && !pairs.contains(&pair) {
+            let is_nearest = chain.iter().all(|other| distance(from, other) >= distance(from, to));
+            if is_link && is_nearest && !pairs.contains(&pair) {
                 pairs.push(pair);
                 links.push((from, to));
             }

@@ -1,7 +1,7 @@
 //! Chances, and what a move costs.
 
 use benben_bots::analysis::{judge, mistakes};
-use benben_bots::puzzle::{self, Aim, Goal, Role, Verdict};
+use benben_bots::puzzle::{self, Aim, Goal, Role, Verdict, scene};
 use benben_bots::{Decision, Level};
 use benben_rules::Seat;
 
@@ -12,7 +12,7 @@ fn the_chances_of_the_sides_add_up_to_one_and_a_position_always_gets_the_same() 
     for (game, players) in [("gnaqush", 2), ("gnaqush", 4), ("eye-of-ra", 2), ("eye-of-ra", 4)] {
         let mut position = setup(game, players, "").start();
         for ply in 0..8 {
-            let Decision::Move(mv) = decision(&position, Level::Random, ply) else { panic!() };
+            let Decision::Move(mv) = decision(&position, Level::Easy, ply) else { panic!() };
             let judgement = judge(&position, &mv).unwrap();
             assert_eq!(judge(&position, &mv).as_ref(), Some(&judgement));
             let mut sides: Vec<_> = (0..).map(Seat).zip(&judgement.chances).collect();
@@ -29,12 +29,13 @@ fn the_chances_of_the_sides_add_up_to_one_and_a_position_always_gets_the_same() 
 
 #[test]
 fn a_winning_move_costs_nothing_and_leaves_no_doubt() {
-    let goal = Goal { role: Role::Force, aim: Aim::Win, moves: 1 };
-    for about in benben_rules::games() {
-        let puzzle = puzzle::of(about).iter().find(|puzzle| puzzle.goal == goal).unwrap();
-        let judgement = judge(&puzzle.position, &puzzle.key).unwrap();
-        assert_eq!(judgement.chances[puzzle.position.to_move().unwrap().index()], 1.0);
-        assert_eq!((judgement.loss, judgement.better), (0.0, None));
+    let living = "black/H5 J5 K5 L5 M5 H6 K6 M6 H7 J7 K7 L7 M7 K9/H8 J8 L8 M8";
+    let endings = [("gnaqush", "f6=A3 g7=B1 nirvana=4,0", "f6-h8"), ("eye-of-ra", living, "K8")];
+    for (game, words, mv) in endings {
+        let judgement =
+            judge(&scene::read(&setup(game, 2, "").start(), words).unwrap(), mv).unwrap();
+        assert_eq!((judgement.chances, judgement.loss), (vec![1.0, 0.0], 0.0));
+        assert_eq!(judgement.better, None);
     }
 }
 

@@ -21,7 +21,8 @@ fn every_puzzle_is_solved_by_its_hints_against_the_best_defence() {
     for puzzle in benben_rules::games().flat_map(puzzle::of) {
         let mut moves = Vec::new();
         loop {
-            moves.push(puzzle.hint(&moves).unwrap());
+            let hint = puzzle.hint(&moves);
+            moves.push(hint.unwrap_or_else(|| panic!("{} {moves:?}", puzzle.goal)));
             let answer = puzzle.answer(&moves).unwrap();
             assert_ne!(answer.verdict, Verdict::Wrong, "{} {moves:?}", puzzle.goal);
             if answer.verdict == Verdict::Solved {

@@ -27,7 +27,7 @@ fn wins_that_are_missed_or_allowed() {
     let white = at("eye-of-ra", 2, &format!("white/{LIVING}"));
     says(&white, "D2", "It lets Black win with K8.");
 
-    says(&at("gnaqush", 2, "e5=A3 g7=A1 c6=B2 nirvana=3,0"), "e5-d4", "");
+    says(&at("gnaqush", 2, "e5=A3 b2=A1 c6=B2 nirvana=3,0"), "e5-d4", "");
     says(&at("gnaqush", 2, "f6=A3 g7=B1 nirvana=4,0"), "f6-e5", "It misses a win in one move.");
     let race = at("gnaqush", 2, "c3=B3 a2=A1 b2=A1 f6=A1 nirvana=0,4");
     says(&race, "f6-g7", "It lets the player from h8 win with c3-a1.");
@@ -66,7 +66,7 @@ fn links_that_can_be_cut_at_any_size_of_table() {
 fn captures_that_are_missed_or_allowed() {
     let atari = at("eye-of-ra", 2, "black/K3 K2/J3 L3 J2 L2 K1");
     says(&atari, "D2", "The chain of 2 at K2 can be captured with K4.");
-    let prey = at("eye-of-ra", 2, "black/J3 L3 K2 J2 L2/K3");
+    let prey = at("eye-of-ra", 2, "black/J3 L3 K2 J2 L2 P4/K3");
     says(&prey, "D2", "It misses the capture of the stone at K3, in one move.");
     let mouth = at("eye-of-ra", 2, "black/D2 K6/J3 L3 K2 J2 L2");
     says(&mouth, "K3", "The stone at K3 can be captured with K4.");

@@ -22,7 +22,7 @@ fn two_players(moves: &str) -> Table {
 #[test]
 fn the_steps_and_the_terms_come_back() {
     let mut refereed = Table::new("eye-of-ra 3 referee=white", &NAMES);
-    refereed.play("K10 challenge K4 ok D10 challenge K3 K5");
+    refereed.play("K10 challenge K4 D10 challenge K3 K5");
     let mut deserted = Table::new("eye-of-ra 3 handicap=1,0 faces=south,north", &NAMES);
     deserted.play("K4 L4 K16 K3 K17").resign(0).play("L16");
     for table in [refereed, deserted, two_players("K4 pass pass")] {

@@ -47,6 +47,9 @@ fn four_faces_can_fill_an_h_in_the_eye_unless_eyes_must_be_outside() {
 fn no_win_is_missed_or_early_in_random_play() {
     let (mut rng, mut wins) = (rng(7), 0);
     for setup in every_setup(EyeOfRa::ABOUT, &mut rng).iter().cycle().take(400) {
+        // Random play takes longer to win than any limit allows.
+        let options = setup.options().iter().filter(|&(key, _)| key != "turns");
+        let setup = benben_rules::Setup::new("eye-of-ra", setup.players().into(), options).unwrap();
         let mut game = game(&setup.start()).clone();
         while game.to_move().is_some() {
             let stone = game.lawful_points().iter().choose(&mut rng).map(Move::Stone);
