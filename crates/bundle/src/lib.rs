@@ -3,6 +3,8 @@
 //!
 //! This crate is internal: any of it may change in any release.
 
+mod order;
+
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -27,6 +29,8 @@ pub enum BuildError {
     Compile,
     #[error("cannot make the page's bindings: {0}")]
     Bindings(String),
+    #[error("cannot put the page's functions in order: {0}")]
+    Order(#[from] wasm_encoder::reencode::Error),
     #[error("cannot use {path}: {source}")]
     Io { path: PathBuf, source: io::Error },
 }
@@ -60,8 +64,7 @@ impl Bundle {
         fs::create_dir_all(output).map_err(at(output))?;
         self.bind(&modules.join("benben_unpack.wasm"), "unpack", output)?;
         self.bind(&modules.join("benben_coach.wasm"), "coach", output)?;
-        self.bind(&modules.join("benben_web.wasm"), "benben", output)?;
-        let plain = output.join("benben_bg.wasm");
+        let plain = self.bind(&modules.join("benben_web.wasm"), "benben", output)?;
         self.pack(&plain, &output.join("benben.lzma")).map_err(at(&plain))?;
         for dir in ASSET_DIRS.map(|dir| self.workspace.join(dir)) {
             for asset in fs::read_dir(&dir).map_err(at(&dir))? {
@@ -96,27 +99,34 @@ impl Bundle {
         Ok(self.target_dir.join(TARGET).join(profile_dir))
     }
 
-    fn bind(&self, module: &Path, name: &str, output: &Path) -> Result<(), BuildError> {
+    /// Writes a module's bindings and the module that goes with them, and gives the latter's path.
+    fn bind(&self, module: &Path, name: &str, output: &Path) -> Result<PathBuf, BuildError> {
         let mut bindgen = Bindgen::new();
-        bindgen
-            .input_path(module)
-            .out_name(name)
-            .omit_default_module_path(false)
-            .remove_name_section(self.profile == Profile::Small)
-            .remove_producers_section(true);
+        bindgen.input_path(module).out_name(name).omit_default_module_path(false);
         let generated = bindgen.web(true).and_then(|bindgen| bindgen.generate(output));
-        generated.map_err(|error| BuildError::Bindings(format!("{error:#}")))
+        generated.map_err(|error| BuildError::Bindings(format!("{error:#}")))?;
+        let bound = output.join(format!("{name}_bg.wasm"));
+        if self.profile == Profile::Small {
+            let ordered = order::by_name(&fs::read(&bound).map_err(at(&bound))?)?;
+            fs::write(&bound, ordered).map_err(at(&bound))?;
+        }
+        Ok(bound)
     }
 
     /// Replaces a module with what `benben-unpack` reads.
     fn pack(&self, plain: &Path, packed: &Path) -> io::Result<()> {
-        let options = match self.profile {
-            Profile::Debug => LzmaOptions::with_preset(0),
-            // Nothing in wasm is aligned, so the byte before says more than the position does.
-            Profile::Small => LzmaOptions { lc: 4, pb: 0, nice_len: 273, ..Default::default() },
+        let module = fs::read(plain)?;
+        let (options, bytes) = match self.profile {
+            Profile::Debug => (LzmaOptions::with_preset(0), module),
+            Profile::Small => (
+                // Nothing in wasm is aligned, so the byte before says more than the position does.
+                LzmaOptions { lc: 8, pb: 0, nice_len: 273, ..Default::default() },
+                // A later compiler may use instructions that the columns do not know.
+                benben_columns::split(&module).unwrap_or(module),
+            ),
         };
         let mut writer = LzmaWriter::new_use_header(Vec::new(), &options, None)?;
-        writer.write_all(&fs::read(plain)?)?;
+        writer.write_all(&bytes)?;
         fs::write(packed, writer.finish()?)?;
         fs::remove_file(plain)
     }

@@ -32,7 +32,10 @@ impl Unpacker {
 
     /// All that was packed, unless the file was damaged or cut short.
     pub fn finish(mut self) -> Option<Vec<u8>> {
-        (self.process(&[], Action::Finish)? == Status::StreamEnd).then_some(self.unpacked)
+        if self.process(&[], Action::Finish)? != Status::StreamEnd {
+            return None;
+        }
+        benben_columns::join(self.unpacked)
     }
 }
 
