@@ -29,8 +29,8 @@ fn wins_that_are_missed_or_allowed() {
 
     says(&at("gnaqush", 2, "e5=A3 b2=A1 c6=B2 nirvana=3,0"), "e5-d4", "");
     says(&at("gnaqush", 2, "f6=A3 g7=B1 nirvana=4,0"), "f6-e5", "It misses a win in one move.");
-    let race = at("gnaqush", 2, "c3=B3 a2=A1 b2=A1 f6=A1 nirvana=0,4");
-    says(&race, "f6-g7", "It lets the player from h8 win with c3-a1.");
+    let race = at("gnaqush", 2, "e5=B3 d4=A1 b3=A1 nirvana=0,4");
+    says(&race, "b3-b2", "It lets the player from h8 win with e5-a1.");
 }
 
 #[test]
@@ -54,7 +54,7 @@ fn eyes_that_are_false_filled_or_missed() {
 fn links_that_can_be_cut_at_any_size_of_table() {
     for players in [2, 5] {
         let diagonal = at("eye-of-ra", players, "black/K4 K3 L5 L6/K5 J5");
-        says(&diagonal, "F2", "The link from K4 to L5 can be cut, at L4.");
+        says(&diagonal, "F2", "The link from L5 to K4 can be cut, at L4.");
         says(&diagonal, "L4", "");
         let lone = at("eye-of-ra", players, "black/K4/");
         says(&lone, "K6", "The link from K4 to K6 can be cut, at K5.");
