@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use benben_model::documents::Document;
 use benben_model::view::{ChatLine, Friend, GameBrief, Offered, OpenGame, Profile};
-use benben_model::{Event, GameView, MailboxView, TournamentView, game_title, standing};
+use benben_model::{BoardView, Event, GameView, MailboxView, TournamentView, game_title, standing};
 use benben_protocol::{GameId, Millis, PlayerKey, printable};
 use benben_rules::Seat;
 
@@ -12,6 +12,8 @@ use crate::Documents;
 use crate::led_review::Part;
 use crate::screens::tournament;
 use crate::words::sentence;
+
+const ROUND_IS_READY: &str = "Your game in the event's new round is ready.";
 
 /// Something learnt from the node.
 #[derive(Clone)]
@@ -217,10 +219,17 @@ impl State {
                 revise(&mut self.briefs, &view, self.now.wall);
                 self.hold(*view, true);
             }
-            Event::Tournament(event) => drop(self.tournaments.insert(event.id, (*event, true))),
+            Event::Tournament(event) => {
+                // The challenge may have come first, and been taken for an ordinary one.
+                let is_new = |board: &BoardView| tournament::of_game(self, board.id).is_none();
+                if self.tournament(event.id).is_some() && event.my_board().is_some_and(is_new) {
+                    self.notice = Some(Notice::plain(ROUND_IS_READY));
+                }
+                self.tournaments.insert(event.id, (*event, true));
+            }
             Event::Chat(line) => self.add_chat(*line),
             Event::Challenge(offer) if tournament::of_game(self, offer.id).is_some() => {
-                self.notice = Some(Notice::plain("Your game in the event's new round is ready."));
+                self.notice = Some(Notice::plain(ROUND_IS_READY));
             }
             Event::Challenge(offer) => {
                 let game = game_title(offer.game.as_str());

@@ -30,23 +30,24 @@ def mouse_and_keys(stage: Stage) -> None:
     # The cursor stops at the corner, from wherever the mouse has left it.
     hana.hit(18 * (LEFT + DOWN) + 3 * RIGHT + UP + ENTER)
     hana.sees_move("D2")
-    # A first game gives Black a stone more.
+    # A first game gives Black more stones, and a pass gives up the rest.
     hana.move("K4")
-    hana.sees_moves(3)
+    hana.press("Pass")
+    hana.sees_moves(4)
     hana.more("Resign", "Resign")
     hana.sees_result("Hana resigned")
 
     hana.press("Review")
-    for key, place in ((HOME, 0), (RIGHT, 1), (END, 3), (HOME, 0), (2 * RIGHT + LEFT, 1)):
+    for key, place in ((HOME, 0), (RIGHT, 1), (END, 4), (HOME, 0), (2 * RIGHT + LEFT, 1)):
         hana.hit(key)
-        hana.sees(f"Move {place} of 3", at="#prompt")
+        hana.sees(f"Move {place} of 4", at="#prompt")
     hana.press("First position")
     hana.place("G2")
     hana.sees_move("G2")
     hana.press("Back to the game")
     hana.sees_move("D2")
     hana.reload()
-    hana.sees("Move 3 of 3", at="#prompt")
+    hana.sees("Move 4 of 4", at="#prompt")
     hana.back()
     hana.sees("Play again", at="button")
 

@@ -96,7 +96,7 @@ fn only_a_result_that_is_certain_against_its_losers_counts() {
         ("e", &Game::new("gnaqush", "unfinished", &[ANN, BOB])),
         ("f", &contested),
         ("g", &forked.clone().play("b2-c3").resign(BOB).sealed()),
-        ("h", &forked.play("a3-b4 g7-f6").resign(ANN).sealed()),
+        ("h", &forked.play("c1-c2 g7-f6").resign(ANN).sealed()),
     ]);
     let forged = beat(CY, ANN, "forged").sealed().record().replace("b2-c3", "a3-a4");
     write(&organiser.file("heap/i.json"), forged);

@@ -14,7 +14,7 @@ fn a_round_is_started_played_and_scored_on_the_screen() {
     let (mut organiser, mut player) = (Tui::run(&ada, &[]), Tui::run(&bo, &[]));
     player.click("Club night").sees("You are signed up");
     organiser.click("Club night").sees("Standings").sees("Cy").press("s").sees("Round 1");
-    player.sees("at board 1").press("p").sees("Gnaqush");
+    player.sees("p play your game").press("p").sees("Gnaqush");
 
     cy.follow(None, |_| (cy.json(&["challenges"]).get(0).is_some()).then_some(()));
     let game = cy.json(&["accept"]);

@@ -56,9 +56,14 @@ fn two_friends_meet_by_ticket_and_play_eye_of_ra_twice() {
     guest.sees("Pyramid").sees("Ann to move").press("cgood luck\r");
     host.sees("Bo: good luck").sees("online");
 
-    // The form recommends a handicap stone, which goes out of the way.
+    // The form recommends handicap stones, which go out of the way.
     let script = |game: &GameView| {
-        ["T1"].into_iter().chain(CLIMB.split_whitespace()).nth(game.moves.len()).unwrap().to_owned()
+        "O1 P1 Q1 R1 S1 T1"
+            .split(' ')
+            .chain(CLIMB.split_whitespace())
+            .nth(game.moves.len())
+            .unwrap()
+            .to_owned()
     };
     let first = open_game(&ann);
     play_out(&ann, &first, [(&mut host, Hand::Keys), (&mut guest, Hand::Mouse)], script);
@@ -67,7 +72,7 @@ fn two_friends_meet_by_ticket_and_play_eye_of_ra_twice() {
 
     let second = open_game(&ann);
     play_out(&ann, &second, [(&mut guest, Hand::Mouse), (&mut host, Hand::Keys)], script);
-    host.sees("Bo won").press("v").sees("Move 36 of 36").press(LEFT).sees("Move 35 of 36");
+    host.sees("Bo won").press("v").sees("Move 41 of 41").press(LEFT).sees("Move 40 of 41");
 }
 
 #[test]

@@ -17,7 +17,7 @@ fn a_pupil_follows_steps_away_and_comes_back() {
 
     let (mut teacher, mut pupil) = (Tui::run(&ann, &["review", &id]), Tui::run(&bo, &[]));
     teacher.sees("Move 4 of 4").press("L").sees("You lead this review.");
-    teacher.press(&LEFT.repeat(3)).sees("Move 1 of 4");
+    teacher.press(&LEFT.repeat(4)).sees("Move 1 of 4");
     pupil.sees("Ann leads a review").sees("Home ·");
     pupil.press("f").sees("You follow Ann.").sees("Move 1 of 4");
     teacher.press(LEFT);

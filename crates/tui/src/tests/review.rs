@@ -69,7 +69,7 @@ fn the_costliest_move_can_be_tried_again_until_a_better_one_is_found() {
 fn a_game_without_hints_has_no_analysis_until_it_is_over() {
     let mut view = game("eye-of-ra 2", 0, "K4 K3");
     view.hints = false;
-    Rig::new(Route::Review(Box::new(view))).settle().sees("without hints").lacks("Chances");
+    Rig::new(Route::Review(Box::new(view))).settle().sees("offered without").lacks("Chances");
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! An app on a terminal in memory, and games to show on it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use benben_api::{Event as DaemonEvent, GameView, PositionView};
@@ -168,8 +168,8 @@ impl Rig {
 
     /// Does the work of the coach and the disk, until there is none left.
     pub(super) fn settle(&mut self) -> &mut Self {
-        let mut effects = self.app.take_effects();
-        while let Some(effect) = effects.pop() {
+        let mut effects = VecDeque::from(self.app.take_effects());
+        while let Some(effect) = effects.pop_front() {
             match effect {
                 Effect::Consult(question) => {
                     let answer = question.answer();
