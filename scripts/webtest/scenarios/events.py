@@ -42,7 +42,7 @@ def whole_event(stage: Stage) -> None:
         until("the round is decided", lambda: organiser("event", "show")["status"] != "playing")
         if number == 1:
             stage.expect_outage()
-            with ann.reconnecting(), screen.reconnecting():
+            with screen.reconnecting():
                 organiser.stop()
                 organiser.start()
 

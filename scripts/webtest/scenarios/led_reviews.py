@@ -34,7 +34,7 @@ def led_review(stage: Stage) -> None:
     teacher.place("L4")
     cy = stage.desktop("Cy")
     cy.visit(game.link("--watch"))
-    cy.press("Watch")
+    cy.press("Watch the game")
     cy.sees("Hana leads a review", at=".led")
     cy.press("Show on a projector")
     cy.sees("Hana leads the review", at=".projector")

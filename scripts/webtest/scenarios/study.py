@@ -11,8 +11,8 @@ from ..tab import ENTER
 
 def play_hint(page: Page) -> None:
     page.press("Hint")
-    page.sees("which is marked", at=".notice")
-    page.place(page.texts(".notice")[-1].split("Try ")[1].split(",")[0])
+    page.sees("which is marked", at="#prompt")
+    page.place(page.texts("#prompt")[0].split("Try ")[1].split(",")[0])
 
 
 def review(stage: Stage) -> None:
@@ -71,7 +71,7 @@ def puzzles(stage: Stage) -> None:
     ann.visit(f"{home}#/learn/eye-of-ra/easy")
     ann.sees("1. ", at="h1")
     audit(ann, "puzzle")
-    ann.place("K1")
+    ann.place("O2")
     ann.sees("Not quite", at=".missed #prompt")
     ann.press("Try again")
     play_hint(ann)
