@@ -174,7 +174,13 @@ impl App {
                 self.files.keep(text);
                 self.show_file(Route::Unsigned(study));
             }
-            (_, Answer::Written(sgf)) => self.files.save("benben.sgf", sgf.as_bytes()),
+            (_, Answer::Written(sgf)) => {
+                let name = match self.session.screen() {
+                    Some(Screen::Review(review)) => format!("-{}", review.view().id.short()),
+                    _ => String::new(),
+                };
+                self.files.save(&format!("benben{name}.sgf"), sgf.as_bytes());
+            }
             (Question::ReadSgf(_), Answer::Failed(failure)) => self.act(failure.into()),
             (question, answer) => self.act(question.answered(answer)),
         }
@@ -264,18 +270,21 @@ impl App {
         self.node.stop_knocking();
     }
 
-    fn press(&mut self, key: &str) {
+    fn press(&mut self, key: &KeyboardEvent) {
         let Some(Screen::Review(review)) = self.session.screen() else { return };
         if review.is_trying() || self.modal.is_some() {
             return;
         }
-        match key {
-            "ArrowLeft" => self.act(Command::Step(-1).into()),
-            "ArrowRight" => self.act(Command::Step(1).into()),
-            "Home" => self.act(Command::Select(0).into()),
-            "End" => self.act(Command::Select(usize::MAX).into()),
-            _ => {}
-        }
+        let command = match key.key().as_str() {
+            "ArrowLeft" => Command::Step(-1),
+            "ArrowRight" => Command::Step(1),
+            "Home" => Command::Select(0),
+            "End" => Command::Select(usize::MAX),
+            _ => return,
+        };
+        // Home and End would also scroll the page.
+        key.prevent_default();
+        self.act(command.into());
     }
 
     fn ask(&mut self, errand: Errand) {

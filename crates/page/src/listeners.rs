@@ -25,7 +25,7 @@ pub(crate) fn listen(tell: &Callback<Message>) -> Vec<EventListener> {
         on("keydown", |event| {
             let key = event.dyn_ref::<KeyboardEvent>()?;
             let is_taken = event.default_prevented() || key.alt_key() || key.meta_key();
-            (!is_taken).then(|| Message::Key(key.key()))
+            (!is_taken).then(|| Message::Key(key.clone()))
         }),
         on("dragover", |event| {
             event.prevent_default();

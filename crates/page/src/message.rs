@@ -25,7 +25,7 @@ pub(crate) enum Message {
     Act(Action),
     Board(Input),
     /// A key that nothing else has taken.
-    Key(String),
+    Key(web_sys::KeyboardEvent),
     Show(Box<Modal>),
     /// Closes the dialog, and goes on.
     Close(Box<Message>),

@@ -38,9 +38,12 @@ def mouse_and_keys(stage: Stage) -> None:
     hana.sees_result("Hana resigned")
 
     hana.press("Review")
+    hana.sees(at=".graph")
+    top = hana.run("return scrollY")
     for key, place in ((HOME, 0), (RIGHT, 1), (END, 4), (HOME, 0), (2 * RIGHT + LEFT, 1)):
         hana.hit(key)
         hana.sees(f"Move {place} of 4", at="#prompt")
+        check(hana.run("return scrollY") == top, "a key that steps does not scroll")
     hana.press("First position")
     hana.place("G2")
     hana.sees_move("G2")

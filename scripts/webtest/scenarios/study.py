@@ -47,7 +47,7 @@ def review(stage: Stage) -> None:
     check("B[ho]" in sgf.read_text(), "the variation is in the file")
 
     ann.home()
-    ann.press("Learn")
+    ann.press("Puzzles")
     ann.press("Your mistakes")
     ann.sees("was played here", at=".task")
 
@@ -80,7 +80,7 @@ def puzzles(stage: Stage) -> None:
     ann.reload()
     ann.sees("2. ", at="h1")
     ann.home()
-    ann.press("Learn")
+    ann.press("Puzzles")
     ann.sees("1 of ", at=".set")
     audit(ann, "practice")
     audit.conclude()
