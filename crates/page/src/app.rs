@@ -11,6 +11,7 @@ use benben_protocol::GameId;
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use gloo_utils::document;
+use web_sys::KeyboardEvent;
 use yew::{Callback, Component, Context, Html};
 
 use crate::address::Address;
