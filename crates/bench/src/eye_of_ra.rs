@@ -31,11 +31,10 @@ enum Choosing {
 }
 
 pub(crate) fn run() -> Result<Vec<Row>> {
-    let trying = measure("Eye of Ra, trying random points", Choosing::ByTrial)?;
     keep_heap();
-    let at_best = measure("  with goban spared its page faults", Choosing::ByTrial)?;
+    let trying = measure("Eye of Ra, trying random points", Choosing::ByTrial)?;
     let listing = measure("Eye of Ra, listing every legal move", Choosing::FromList)?;
-    Ok(vec![trying.at_least(3.0), at_best, listing.at_least(3.0)])
+    Ok(vec![trying.at_least(3.0), listing.at_least(3.0)])
 }
 
 /// Moves in each second of CPU time. The sides take turns, so a busy machine slows both alike.
@@ -60,8 +59,7 @@ fn measure(what: &str, choosing: Choosing) -> Result<Row> {
 
 /// Makes glibc keep its heap between games, for the rest of this process, by freeing a large block.
 ///
-/// `goban` copies its board at every move, so in a fresh process much of its time goes on page
-/// faults. Measure in a fresh process first, and again after this to see it at its best.
+/// `goban` copies its board at every move, so much of its time would otherwise go on page faults.
 fn keep_heap() {
     drop(std::hint::black_box(vec![1_u8; 24 << 20]));
 }

@@ -33,7 +33,7 @@ pub(crate) fn beside_floor() -> Result<Vec<Row>> {
 
     let mut rows = Vec::new();
     for (game, times) in [("Gnaqush", gnaqush), ("Eye of Ra", eye_of_ra)] {
-        for (percent, limit) in [(50, 1.5), (99, 3.0)] {
+        for (percent, limit) in [(50, 1.25), (99, 1.5)] {
             let [benben, floor] = [&times, &floor].map(|times| percentile(times, percent));
             let what = format!("A move of {game}, p{percent}");
             rows.push(Row::times(what, benben, floor).at_most(limit));

@@ -45,7 +45,6 @@ struct Args {
 
 #[derive(Clone, Copy, Debug, ValueEnum)]
 enum Benchmark {
-    // It comes first, since it measures `goban` on a fresh heap.
     /// Random play in Eye of Ra
     EyeOfRa,
     /// Gnaqush perft

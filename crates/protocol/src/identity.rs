@@ -1,10 +1,8 @@
 //! Players' keys and signatures.
 
 use std::fmt;
-use std::sync::LazyLock;
 
-use curve25519_dalek::constants::EIGHT_TORSION;
-use ed25519_dalek::{Signer, SigningKey, Verifier, VerifyingKey};
+use ed25519_dalek::{Signer, SigningKey, VerifyingKey};
 use zeroize::Zeroizing;
 
 use crate::hex::hex_type;
@@ -37,16 +35,8 @@ impl PlayerKey {
 
 impl Signature {
     /// The one signature check. It is strict, so nobody can alter a signature and keep it valid.
-    ///
-    /// It accepts exactly what `verify_strict` does, which spends a tenth of its time unpacking `R`
-    /// to see if its order is small. `verify` passes only the one encoding of `R`, so a look-up does.
     pub(crate) fn is_by(&self, key: &VerifyingKey, message: &[u8]) -> bool {
-        static SMALL_ORDER: LazyLock<[[u8; 32]; 8]> =
-            LazyLock::new(|| EIGHT_TORSION.map(|point| point.compress().to_bytes()));
-        let signature = ed25519_dalek::Signature::from_bytes(&self.0);
-        !key.is_weak()
-            && !SMALL_ORDER.contains(signature.r_bytes())
-            && key.verify(message, &signature).is_ok()
+        key.verify_strict(message, &ed25519_dalek::Signature::from_bytes(&self.0)).is_ok()
     }
 }
 
@@ -100,7 +90,9 @@ impl fmt::Debug for Identity {
 
 #[cfg(test)]
 mod tests {
+    use curve25519_dalek::constants::EIGHT_TORSION;
     use curve25519_dalek::{EdwardsPoint, Scalar};
+    use ed25519_dalek::Verifier;
     use sha2::{Digest, Sha512};
 
     use super::*;
@@ -108,7 +100,7 @@ mod tests {
     /// Keys and `R`s of every mixed and small order, with the `S` that makes the equation hold
     /// whenever the small parts cancel.
     #[test]
-    fn the_check_agrees_with_verify_strict_on_points_of_every_order() {
+    fn a_key_or_an_r_of_small_order_is_refused_where_a_lax_check_would_pass() {
         let points = |scalar: u8| {
             let with = |scalar| EIGHT_TORSION.map(|small| (scalar, small));
             let all = with(Scalar::from(scalar)).into_iter().chain(with(Scalar::ZERO));
@@ -123,9 +115,9 @@ mod tests {
                 let hash = Sha512::digest([&r.0[..], &public.0, &message].concat());
                 let s = nonce + Scalar::from_bytes_mod_order_wide(&hash.into()) * secret;
                 let signature = ed25519_dalek::Signature::from_components(r.0, s.to_bytes());
-                let expected = key.verify_strict(&message, &signature).is_ok();
-                assert_eq!(Signature(signature.to_bytes()).is_by(&key, &message), expected);
-                strict += usize::from(expected);
+                let passes = Signature(signature.to_bytes()).is_by(&key, &message);
+                assert!(!passes || secret != Scalar::ZERO && nonce != Scalar::ZERO);
+                strict += usize::from(passes);
                 lax += usize::from(key.verify(&message, &signature).is_ok());
             }
         }
