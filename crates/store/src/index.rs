@@ -8,6 +8,7 @@ use std::path::Path;
 use crate::batch::{self, Change};
 use crate::journal::{FIRST_FRAME, Frames};
 use crate::lookup::Contents;
+use crate::packs::{Packs, Pointer};
 use crate::{Batch, Item, StoreError};
 
 /// Sorts before every keyspace.
@@ -15,6 +16,10 @@ const APPLIED: &[u8] = &[0];
 /// Sorts after every keyspace. The game and the offset of the frame follow it.
 const ENTRIES: u8 = 0xe0;
 const CACHE_BYTES: u64 = 2 * 1024 * 1024;
+/// A run of entries this long goes to the packs at once, as when a whole game is fetched.
+const PACKED_BYTES: usize = 4096;
+/// sled syncs for each update, so a replay gathers this much of the journal for one.
+const REPLAYED_BYTES: usize = 1024 * 1024;
 const NO_ROOM: [ErrorKind; 3] = [StorageFull, QuotaExceeded, FileTooLarge];
 
 #[derive(Debug)]
@@ -59,7 +64,51 @@ fn game_prefix(game: &[u8]) -> Vec<u8> {
 
 /// A clone is another handle on the same database.
 #[derive(Clone, Debug)]
-pub(crate) struct Index(Option<sled::Db>);
+pub(crate) struct Index(Option<Files>);
+
+#[derive(Clone, Debug)]
+struct Files {
+    db: sled::Db,
+    packs: Packs,
+}
+
+impl Files {
+    /// The entries that a value under a game stands for, as [`batch::fields`].
+    fn unpack(&self, value: &[u8]) -> sled::Result<Vec<u8>> {
+        match Pointer::parse(value) {
+            Some(pointer) => Ok(self.packs.read(pointer)?),
+            None => Ok(value.to_vec()),
+        }
+    }
+
+    fn forget(&self, game: &[u8], update: &mut sled::Batch) -> sled::Result<()> {
+        for key in self.db.scan_prefix(game_prefix(game)).keys() {
+            update.remove(key?);
+        }
+        Ok(())
+    }
+
+    /// Removes and gives a game's entries that are not packed. They all follow those that are.
+    fn take_loose(&self, game: &[u8], update: &mut sled::Batch) -> sled::Result<Vec<u8>> {
+        let mut entries = Vec::new();
+        for item in self.db.scan_prefix(game_prefix(game)) {
+            let (key, value) = item?;
+            if Pointer::parse(&value).is_none() {
+                entries.extend_from_slice(&value);
+                update.remove(key);
+            }
+        }
+        Ok(entries)
+    }
+}
+
+/// What one update does to one game.
+#[derive(Default)]
+struct Run {
+    entries: Vec<u8>,
+    replaces_all: bool,
+    is_packed: bool,
+}
 
 impl Index {
     /// An index whose every use fails.
@@ -68,12 +117,12 @@ impl Index {
     pub(crate) fn open(path: &Path) -> Result<Self, IndexError> {
         let config =
             sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
-        guarded(|| config.open()).map(|db| Self(Some(db)))
+        guarded(|| Ok(Self(Some(Files { db: config.open()?, packs: Packs::open(path)? }))))
     }
 
-    fn with<T>(&self, work: impl FnOnce(&sled::Db) -> sled::Result<T>) -> Result<T, IndexError> {
-        let db = self.0.as_ref().ok_or_else(|| Damaged("it is closed".to_owned()))?;
-        guarded(|| work(db))
+    fn with<T>(&self, work: impl FnOnce(&Files) -> sled::Result<T>) -> Result<T, IndexError> {
+        let files = self.0.as_ref().ok_or_else(|| Damaged("it is closed".to_owned()))?;
+        guarded(|| work(files))
     }
 
     /// The offset in the journal up to which every frame has been applied.
@@ -82,48 +131,59 @@ impl Index {
         Ok(bytes.map_or(FIRST_FRAME, u64::from_le_bytes))
     }
 
-    /// Applies the frame between two offsets, whole or not at all.
-    pub(crate) fn apply(&self, start: u64, end: u64, payload: &[u8]) -> Result<(), IndexError> {
-        self.with(|db| {
-            let mut update = sled::Batch::default();
-            let mut chunks = BTreeMap::<&[u8], Vec<u8>>::new();
-            let mut emptied = Vec::new();
-            for change in batch::changes(payload) {
-                match change {
-                    Change::Entry { game, bytes } => {
-                        batch::put_field(chunks.entry(game).or_default(), bytes)
-                    }
-                    Change::Put { key, value } => update.insert(key, value),
-                    Change::Delete { key } => update.remove(key),
-                    Change::Forget { game } | Change::Pack { game } => {
-                        let mut whole = Vec::new();
-                        for item in db
-                            .scan_prefix(game_prefix(game))
-                            .take_while(|_| !emptied.contains(&game))
-                        {
-                            let (key, chunk) = item?;
-                            whole.extend_from_slice(&chunk);
-                            update.remove(key);
-                        }
-                        emptied.push(game);
-                        whole.extend(chunks.remove(game).unwrap_or_default());
-                        if matches!(change, Change::Pack { .. }) && !whole.is_empty() {
-                            chunks.insert(game, whole);
-                        }
-                    }
+    /// Applies the frames between two offsets, whole or not at all, given their payloads as one.
+    pub(crate) fn apply(&self, start: u64, end: u64, payloads: &[u8]) -> Result<(), IndexError> {
+        let mut update = sled::Batch::default();
+        let mut runs = BTreeMap::<&[u8], Run>::new();
+        for change in batch::changes(payloads) {
+            match change {
+                Change::Entry { game, bytes } => {
+                    batch::put_field(&mut runs.entry(game).or_default().entries, bytes);
                 }
+                Change::Put { key, value } => update.insert(key, value),
+                Change::Delete { key } => update.remove(key),
+                Change::Forget { game } => {
+                    runs.insert(game, Run { replaces_all: true, ..Run::default() });
+                }
+                Change::Pack { game } => runs.entry(game).or_default().is_packed = true,
             }
-            for (game, chunk) in chunks {
-                update.insert([&game_prefix(game)[..], &start.to_be_bytes()].concat(), chunk);
+        }
+        self.with(|files| {
+            for (game, Run { mut entries, replaces_all, is_packed }) in runs {
+                let is_packed = is_packed || entries.len() >= PACKED_BYTES;
+                if replaces_all {
+                    files.forget(game, &mut update)?;
+                } else if is_packed {
+                    entries.splice(..0, files.take_loose(game, &mut update)?);
+                }
+                if entries.is_empty() {
+                    continue;
+                }
+                let value =
+                    if is_packed { files.packs.append(&entries)?.to_bytes() } else { entries };
+                update.insert([&game_prefix(game)[..], &start.to_be_bytes()].concat(), value);
             }
             update.insert(APPLIED, &end.to_le_bytes());
-            db.apply_batch(update)
+            files.db.apply_batch(update)
         })
     }
 
     /// Applies the frames that it lacks.
     pub(crate) fn replay(&self, frames: &Frames) -> Result<(), IndexError> {
-        frames.read(self.applied()?, |start, end, payload| self.apply(start, end, payload))?;
+        let (mut start, mut payloads) = (self.applied()?, Vec::new());
+        let mut end = start;
+        frames.read(start, |_, frame_end, payload| {
+            end = frame_end;
+            payloads.extend_from_slice(payload);
+            if payloads.len() >= REPLAYED_BYTES {
+                self.apply(start, end, &std::mem::take(&mut payloads))?;
+                start = end;
+            }
+            Ok::<_, IndexError>(())
+        })?;
+        if start < end {
+            self.apply(start, end, &payloads)?;
+        }
         Ok(())
     }
 
@@ -132,14 +192,14 @@ impl Index {
         &self,
         mut visit: impl FnMut(&[u8]) -> std::io::Result<()>,
     ) -> Result<(), IndexError> {
-        self.with(|db| {
-            for item in db.iter() {
+        self.with(|files| {
+            for item in files.db.iter() {
                 let (key, value) = item?;
                 let mut batch = Batch::default();
                 match &key[..] {
                     APPLIED => continue,
                     [ENTRIES, game @ .., _, _, _, _, _, _, _, _] => {
-                        for bytes in batch::fields(&value) {
+                        for bytes in batch::fields(&files.unpack(&value)?) {
                             batch.push(Change::Entry { game, bytes });
                         }
                     }
@@ -152,33 +212,44 @@ impl Index {
     }
 
     pub(crate) fn flush(&self) -> Result<(), IndexError> {
-        self.with(|db| db.flush().map(drop))
+        self.with(|files| {
+            files.packs.sync()?;
+            files.db.flush().map(drop)
+        })
     }
 }
 
 impl Contents for Index {
     fn get(&self, key: &[u8]) -> Result<Option<Vec<u8>>, IndexError> {
-        self.with(|db| Ok(db.get(key)?.map(|value| value.to_vec())))
+        self.with(|files| Ok(files.db.get(key)?.map(|value| value.to_vec())))
     }
 
     fn scan(&self, prefix: &[u8]) -> Result<Vec<Item>, IndexError> {
-        self.with(|db| {
-            db.scan_prefix(prefix)
+        self.with(|files| {
+            files
+                .db
+                .scan_prefix(prefix)
                 .map(|item| item.map(|(key, value)| (key.to_vec(), value.to_vec())))
                 .collect()
         })
     }
 
     fn entries(&self, game: &[u8]) -> Result<Vec<u8>, IndexError> {
-        Ok(self.scan(&game_prefix(game))?.into_iter().flat_map(|(_, chunk)| chunk).collect())
+        self.with(|files| {
+            let mut entries = Vec::new();
+            for value in files.db.scan_prefix(game_prefix(game)).values() {
+                entries.extend(files.unpack(&value?)?);
+            }
+            Ok(entries)
+        })
     }
 }
 
 impl Drop for Index {
     fn drop(&mut self) {
-        let db = self.0.take();
+        let files = self.0.take();
         let _ = guarded(|| {
-            drop(db);
+            drop(files);
             Ok(())
         });
     }

@@ -20,6 +20,7 @@ pub mod key;
 mod layout;
 mod lookup;
 mod marks;
+mod packs;
 mod reader;
 mod store;
 mod watermark;

@@ -86,13 +86,9 @@ impl Lookup {
         frames: &Frames,
         read: impl FnOnce(&dyn Contents) -> Result<T, IndexError>,
     ) -> Result<T, IndexError> {
-        let mut pending = self.pending.drain(..);
+        let pending = std::mem::take(&mut self.pending);
         match &mut self.source {
-            Source::Index(index) => pending
-                .try_for_each(|(start, batch)| {
-                    let payload = batch.as_bytes();
-                    index.apply(start, start + FRAME_HEAD_BYTES + payload.len() as u64, payload)
-                })
+            Source::Index(index) => apply(index, &pending)
                 .and_then(|()| read(index))
                 .inspect_err(|_| *index = Index::CLOSED),
             Source::Catalog(catalog) => {
@@ -103,4 +99,13 @@ impl Lookup {
             }
         }
     }
+}
+
+fn apply(index: &Index, frames: &[(u64, Batch)]) -> Result<(), IndexError> {
+    let (Some((start, _)), Some((last_start, last))) = (frames.first(), frames.last()) else {
+        return Ok(());
+    };
+    let end = last_start + FRAME_HEAD_BYTES + last.as_bytes().len() as u64;
+    let payloads: Vec<_> = frames.iter().map(|(_, batch)| batch.as_bytes()).collect();
+    index.apply(*start, end, &payloads.concat())
 }

@@ -61,6 +61,47 @@ fn a_deleted_or_truncated_index_is_noticed_and_rebuilt() {
 }
 
 #[test]
+fn damage_to_packed_games_is_noticed_and_loses_nothing() {
+    let damages: [fn(&Home); 3] = [
+        |home| fs::remove_file(home.path("store/index/packs-1")).unwrap(),
+        |home| home.edit("store/index/packs-1", |bytes| bytes.truncate(100)),
+        |home| home.edit("store/index/packs-1", |bytes| bytes[100] ^= 1),
+    ];
+    for (number, damage) in damages.iter().enumerate() {
+        for is_large in [false, true] {
+            let home = Home::filled();
+            if is_large {
+                home.enlarge();
+            }
+            damage(&home);
+            let mut store = home.open();
+            assert_whole(&mut store);
+            assert_eq!(store.audit().unwrap().repairs.len(), 1, "{number}");
+            assert!(!store.is_doubtful());
+        }
+    }
+}
+
+#[test]
+fn a_game_that_is_packed_again_and_again_keeps_its_order_and_is_written_once() {
+    let home = Home::empty();
+    let (mut store, mut expected) = (home.open(), Vec::new());
+    for number in 0..60 {
+        let mut batch = Batch::default();
+        expected.push(entry(0, number));
+        batch.add_entry(&entry(0, number));
+        if number % 3 == 2 {
+            batch.pack(GameId([0; 32]));
+        }
+        store.commit(batch).unwrap();
+        assert_eq!(held(&mut store, 0), expected);
+    }
+    let fields: usize = expected.iter().map(|entry| 4 + entry.to_bytes().len()).sum();
+    assert_eq!(fs::read(home.path("store/index/packs-1")).unwrap().len(), fields);
+    assert_eq!(store.audit().unwrap().repairs, [""; 0]);
+}
+
+#[test]
 fn no_flipped_bit_in_the_index_loses_anything() {
     let (home, mut repairs) = (Home::filled(), 0);
     for trial in 0..40 {
