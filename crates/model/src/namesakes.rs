@@ -20,6 +20,9 @@ pub fn namesakes<'a>(
 }
 
 /// What is left of a name once the differences that a reader overlooks are taken out.
+///
+/// Unicode's table of look-alikes would add to the page's first load, so at a table a name in
+/// another script always has its fingerprint instead.
 pub(crate) fn skeleton(name: &Name) -> String {
     let letters: String =
         name.as_str().to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();

@@ -179,7 +179,9 @@ impl Draft {
         let me = self.host.me.key();
         if player.daemon != me {
             self.meta.invited.insert(player.daemon);
-            if let Some(seat) = seat.filter(|_| player.key == player.daemon) {
+            if let Some(seat) = seat
+                && player.key == player.daemon
+            {
                 self.offer.kept_for.insert(seat, player.key);
             }
         } else if let Some(level) = player.bot {

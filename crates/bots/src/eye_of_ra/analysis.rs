@@ -96,9 +96,8 @@ fn game_after(game: &EyeOfRa, mv: Move) -> Option<EyeOfRa> {
 
 fn by_seat(game: &EyeOfRa, for_black: f32) -> Vec<f32> {
     let in_the_running = if game.to_move().is_some() { game.active() } else { game.winners() };
-    let chance = |seat| match in_the_running.contains(seat) {
-        true => for_side(game.colour(seat), for_black),
-        false => 0.0,
+    let chance = |seat| {
+        if in_the_running.contains(seat) { for_side(game.colour(seat), for_black) } else { 0.0 }
     };
     SeatSet::first(game.white().0 + 1).iter().map(chance).collect()
 }

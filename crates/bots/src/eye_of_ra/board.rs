@@ -144,11 +144,14 @@ impl Board {
                 _ => {}
             }
         }
-        match left.at_most_one() {
-            false => Fate::Stands,
-            true if left.count == 0 => Fate::Illegal,
-            true if is_alone => Fate::Sacrifice,
-            true => Fate::SelfAtari,
+        if !left.at_most_one() {
+            Fate::Stands
+        } else if left.count == 0 {
+            Fate::Illegal
+        } else if is_alone {
+            Fate::Sacrifice
+        } else {
+            Fate::SelfAtari
         }
     }
 

@@ -98,9 +98,10 @@ fn rescore(
         Some(Candidate { score: score + candidate.bias, ..*candidate })
     };
     let favourite = weigh(favourite, Score::MIN / 2)?;
-    let mut weighed: Vec<_> = match on_all_cores {
-        true => others.par_iter().map(|other| weigh(other, favourite.score)).collect::<Option<_>>(),
-        false => others.iter().map(|other| weigh(other, favourite.score)).collect(),
+    let mut weighed: Vec<_> = if on_all_cores {
+        others.par_iter().map(|other| weigh(other, favourite.score)).collect::<Option<_>>()
+    } else {
+        others.iter().map(|other| weigh(other, favourite.score)).collect()
     }?;
     weighed.insert(0, favourite);
     weighed.sort_by_key(|candidate| -candidate.score);

@@ -55,10 +55,12 @@ impl Fight {
         let is_forced = self.prover.forces(&self.position, self.left)?;
         let mut replies = Vec::new();
         while self.has_reply(role, is_forced)? {
-            let reply = match self.prover.is_attacking(&self.position) {
-                true => self.quickest_attack(key)?,
-                false if is_forced => self.longest_defence(key)?,
-                false => self.working_move(key)?,
+            let reply = if self.prover.is_attacking(&self.position) {
+                self.quickest_attack(key)?
+            } else if is_forced {
+                self.longest_defence(key)?
+            } else {
+                self.working_move(key)?
             };
             let Some(reply) = reply.filter(|reply| self.play(reply).is_some()) else { break };
             replies.push(reply);

@@ -102,7 +102,9 @@ impl Boxes {
         out.put(Scope::Nothing, Keyspace::Settings, &key_of(friend), &saved);
         self.known.insert(friend, saved);
         let oldest = self.known.values().min_by_key(|it| it.played_ms).map(|it| it.friend);
-        if let Some(oldest) = oldest.filter(|_| self.known.len() > BOXES) {
+        if let Some(oldest) = oldest
+            && self.known.len() > BOXES
+        {
             self.known.remove(&oldest);
             out.delete(Scope::Nothing, Keyspace::Settings, &key_of(oldest));
         }

@@ -213,7 +213,9 @@ impl GameMail {
         let public = at.addresses.iter().filter(|own| address::is_public(own));
         let mut addresses =
             address::to_blobs(&Vec::from_iter(public.take(HELLO_ADDRESSES).cloned()));
-        if let Some(known) = known.filter(|_| addresses.is_empty()) {
+        if let Some(known) = known
+            && addresses.is_empty()
+        {
             addresses.clone_from(&known.greeting.addresses);
         }
         let relays = game.meta().roster.own_relays().to_vec();
@@ -263,7 +265,9 @@ impl GameMail {
     fn put_entries(&mut self, game: &Game, folder: &mut Folder, at: &Context) {
         let (table, ledger, roster) = (game.table(), game.ledger(), &game.meta().roster);
         let (me, now) = (at.me.key(), at.now.steady);
-        if let Some(offer) = ledger.entries().next().filter(|_| self.entries.is_empty()) {
+        if let Some(offer) = ledger.entries().next()
+            && self.entries.is_empty()
+        {
             self.put(folder, offer, now);
         }
         // Until the start, whoever holds the ticket is a reader that nothing has reached.

@@ -38,9 +38,10 @@ pub(super) fn projected(ui: Ui, event: &TournamentView) -> Html {
     let way_in = match (ui.guest_url(), ui.state.tickets.get(&event.id)) {
         _ if event.status == TournamentStatus::Finished => Html::default(),
         (Some(url), Some(both)) => {
-            let (ticket, caption) = match is_open {
-                true => (&both.ticket, "Scan to sign up"),
-                false => (&both.watch_ticket, "Scan to follow"),
+            let (ticket, caption) = if is_open {
+                (&both.ticket, "Scan to sign up")
+            } else {
+                (&both.watch_ticket, "Scan to follow")
             };
             Html::from_iter([share::code(&page::link(url, ticket)), paragraph("caption", caption)])
         }

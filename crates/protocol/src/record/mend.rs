@@ -9,9 +9,8 @@ pub(super) fn guesses(text: &str) -> impl Iterator<Item = String> {
     let margin = text[..start].rsplit('\n').next().unwrap_or_default();
     let end = text.rfind('}').filter(|&end| end > start).map_or(start, |end| end + 1);
     let lines = move || text[start..end].lines().map(move |line| unquote(line, margin));
-    let straighten = move |guess: String| match guess.contains("\"format\"") {
-        true => guess,
-        false => guess.replace(CURLY_QUOTES, "\""),
+    let straighten = move |guess: String| {
+        if guess.contains("\"format\"") { guess } else { guess.replace(CURLY_QUOTES, "\"") }
     };
     // A line is broken either between any two characters, or in place of a space.
     let at_any_character = move || lines().collect();

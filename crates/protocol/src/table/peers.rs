@@ -235,7 +235,9 @@ impl Table {
                 .is_ok(),
             _ => false,
         };
-        if let Some(peer) = self.peers.get_mut(&from).filter(|_| !answered) {
+        if let Some(peer) = self.peers.get_mut(&from)
+            && !answered
+        {
             let pause = Millis(FIRST_RETRY.0 << peer.failures.min(8));
             (peer.failures, peer.due) = (peer.failures + 1, Some(now.steady + pause));
         }

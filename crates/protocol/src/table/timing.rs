@@ -156,7 +156,9 @@ impl Table {
         }
         if self.is_local_seat(timer.seat()) {
             timer.note_contact(self.now);
-        } else if let Some(head) = head.filter(|_| self.is_hub()) {
+        } else if let Some(head) = head
+            && self.is_hub()
+        {
             if head == timer.head() {
                 timer.prove_served(self.uptime());
             }

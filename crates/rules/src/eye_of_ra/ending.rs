@@ -77,9 +77,8 @@ impl EyeOfRa {
 
     /// A side that has left cannot be handed the win, so the last one standing is safe.
     fn disqualified(&self) -> Option<Seat> {
-        let has_rival = |&seat: &Seat| match seat == self.white() {
-            true => !self.blacks().is_empty(),
-            false => self.active.len() > 1,
+        let has_rival = |&seat: &Seat| {
+            if seat == self.white() { !self.blacks().is_empty() } else { self.active.len() > 1 }
         };
         self.most_strays().filter(|&seat| self.active.contains(seat)).filter(has_rival)
     }

@@ -55,13 +55,11 @@ impl Stones {
             return false;
         }
         let touching = black.sides_of(point).count_ones();
-        let changed = match black.contains(point) {
-            true if touching != 1 || Points::EYE.contains(point) => {
-                return self.may_have_two_eyes(stone, barred);
-            }
-            true => stone.neighbours(),
-            false => stone,
-        };
+        let is_black = black.contains(point);
+        if is_black && (touching != 1 || Points::EYE.contains(point)) {
+            return self.may_have_two_eyes(stone, barred);
+        }
+        let changed = if is_black { stone.neighbours() } else { stone };
         !self.unspoiled(changed, black, black.neighbours(), barred).is_empty()
             && (touching == 0 || self.may_have_two_eyes(stone.neighbours(), barred))
     }

@@ -48,13 +48,10 @@ impl EyeOfRa {
         let stones = self.stones();
         let any_of = |points| self.history.allows_any(stones, Colour::Black, points);
         let low = |seat| self.bounds(seat) & Points::up_to_line(BASE_LINES) & stones.empty();
-        match self.variant.white_referees {
-            true => any_of(stones.empty()),
-            false => self
-                .blacks()
-                .iter()
-                .any(|seat| any_of(low(seat)) || any_of(self.black_points(seat))),
+        if self.variant.white_referees {
+            return any_of(stones.empty());
         }
+        self.blacks().iter().any(|seat| any_of(low(seat)) || any_of(self.black_points(seat)))
     }
 
     /// Whether a point is empty and in a face that the seat on turn may use. These two tests

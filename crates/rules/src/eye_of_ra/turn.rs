@@ -51,9 +51,10 @@ impl EyeOfRa {
             self.board.strays[seat.index()] += 1;
         }
         self.disputed = disputed;
-        match is_refereed {
-            true => self.phase = Phase::Answer { seat, extra, stone: point },
-            false => self.after_black_stone(seat, extra, point),
+        if is_refereed {
+            self.phase = Phase::Answer { seat, extra, stone: point };
+        } else {
+            self.after_black_stone(seat, extra, point);
         }
         Ok(())
     }
@@ -128,9 +129,10 @@ impl EyeOfRa {
 
     pub(super) fn begin_turn(&mut self) {
         (self.penalty, self.board.placed_this_turn) = (0, false);
-        match self.black_can_place() {
-            true => self.next_black(Seat(0)),
-            false => self.phase = Phase::Over(Ending::BlackIsStuck),
+        if self.black_can_place() {
+            self.next_black(Seat(0));
+        } else {
+            self.phase = Phase::Over(Ending::BlackIsStuck);
         }
     }
 }

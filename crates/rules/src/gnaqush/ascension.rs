@@ -8,9 +8,10 @@ use crate::Seat;
 impl Gnaqush {
     /// Whether what stands on a seat's home keeps it from ascending.
     pub fn is_home_taken(&self, seat: Seat) -> bool {
-        let in_the_way = match self.variant.squatters_ignored {
-            true => self.board.held_by(seat),
-            false => self.board.occupied(),
+        let in_the_way = if self.variant.squatters_ignored {
+            self.board.held_by(seat)
+        } else {
+            self.board.occupied()
         };
         in_the_way.contains(self.home(seat))
     }

@@ -87,12 +87,12 @@ impl Lift {
     }
 
     fn check_slide(&self, variant: &Variant) -> Result<(), Illegal> {
-        match variant.cappers_ride {
-            true if self.high != self.top => Err(Illegal::CappersRide { top: self.top }),
-            false if self.high != self.movers.high => {
-                Err(Illegal::CappersStay { level: self.movers.high })
-            }
-            _ => Ok(()),
+        if variant.cappers_ride && self.high != self.top {
+            Err(Illegal::CappersRide { top: self.top })
+        } else if !variant.cappers_ride && self.high != self.movers.high {
+            Err(Illegal::CappersStay { level: self.movers.high })
+        } else {
+            Ok(())
         }
     }
 

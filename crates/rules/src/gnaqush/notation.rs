@@ -59,9 +59,10 @@ impl Reader<'_> {
             let from = self.square()?;
             self.mark(&DASHES);
             let to = self.square()?;
-            match self.mark(&['@']) {
-                true => Typed::Whole(Move::Travel { from, to, levels: self.levels()? }),
-                false => Typed::Squares { from, to },
+            if self.mark(&['@']) {
+                Typed::Whole(Move::Travel { from, to, levels: self.levels()? })
+            } else {
+                Typed::Squares { from, to }
             }
         };
         self.skip_spaces();

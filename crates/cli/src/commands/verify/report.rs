@@ -74,10 +74,12 @@ fn merged(first: &Item, items: &[Item], in_full: bool) -> Option<String> {
     let copies =
         items.iter().filter(|item| item.game.as_ref().is_some_and(|copy| copy.id == game.id));
     let files = joined(copies.map(|item| printable(&item.file)), ", ");
-    let relation = match first.conflict {
-        true => "conflict",
-        false if in_full => "agree",
-        false => return None,
+    let relation = if first.conflict {
+        "conflict"
+    } else if in_full {
+        "agree"
+    } else {
+        return None;
     };
     let head = format!(
         "{}  The records of game {} {relation}: {files}",
