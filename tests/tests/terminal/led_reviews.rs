@@ -18,18 +18,18 @@ fn a_pupil_follows_steps_away_and_comes_back() {
     let (mut teacher, mut pupil) = (Tui::run(&ann, &["review", &id]), Tui::run(&bo, &[]));
     teacher.sees("Move 4 of 4").press("L").sees("You lead this review.");
     teacher.press(&LEFT.repeat(4)).sees("Move 1 of 4");
-    pupil.sees("Ann leads a review").sees("Home ·");
+    pupil.sees("Ann leads a review").sees("Play Gnaqush against");
     pupil.press("f").sees("You follow Ann.").sees("Move 1 of 4");
     teacher.press(LEFT);
     pupil.sees("Move 0 of 4");
 
     pupil.press("ll").sees("Ann leads a review.").sees("Move 2 of 4");
-    teacher.press(":D10\r");
+    teacher.press(":K4\r");
     bo.wait_for(&id, |game| {
         game.led_review.as_ref().is_some_and(|led| led.showing.tried.len() == 1)
     });
     pupil.press("l").sees("Move 3 of 4");
-    pupil.press("f").sees("You follow Ann.").sees("D10");
+    pupil.press("f").sees("You follow Ann.").sees("K4");
 
     assert!(teacher.press("q").ends_cleanly());
     pupil.sees("no longer led");
