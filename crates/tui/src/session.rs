@@ -178,7 +178,7 @@ impl Session<'_> {
                     self.app.act(Documents::answered(call, answer).into());
                 }
                 Effect::Consult(question) => self.coach.ask(*question),
-                Effect::Copy(text) => self.console.copy(text)?,
+                Effect::Copy(text) => self.console.copy(text),
                 Effect::Bell => self.console.bell()?,
                 Effect::Repaint => self.console.take()?,
                 Effect::Suspend => self.console.suspend()?,

@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use crossterm::clipboard::CopyToClipboard;
 use ratatui::backend::CrosstermBackend;
 use ratatui::crossterm::event::{
     DisableBracketedPaste, DisableMouseCapture, EnableBracketedPaste, EnableMouseCapture,
@@ -18,7 +19,8 @@ use ratatui::{Frame, Terminal};
 
 use crate::Look;
 
-/// Programs that reach the clipboard where the terminal will not, such as in macOS's own.
+/// Programs that reach the clipboard where the terminal will not, such as in macOS's own. What
+/// a library put there would vanish on Linux when Benben ends, before a ticket has been pasted.
 const COPIERS: [&[&str]; 4] =
     [&["pbcopy"], &["clip.exe"], &["wl-copy"], &["xclip", "-selection", "clipboard"]];
 
@@ -85,19 +87,15 @@ impl Console {
     }
 
     /// Puts text on the clipboard, in every way that might work. None of them says whether it did.
-    pub(crate) fn copy(&mut self, text: String) -> io::Result<()> {
-        self.send(&format!("\x1b]52;c;{}\x07", data_encoding::BASE64.encode(text.as_bytes())))?;
+    pub(crate) fn copy(&mut self, text: String) {
+        // An old Windows console has no such command, and a program below does it there.
+        let _ = execute!(self.terminal.backend_mut(), CopyToClipboard::to_clipboard_from(&text));
         std::thread::spawn(move || COPIERS.iter().any(|copier| pipe(copier, &text).is_some()));
-        Ok(())
     }
 
     pub(crate) fn bell(&mut self) -> io::Result<()> {
-        self.send("\x07")
-    }
-
-    fn send(&mut self, codes: &str) -> io::Result<()> {
         let output = self.terminal.backend_mut();
-        output.write_all(codes.as_bytes())?;
+        output.write_all(b"\x07")?;
         output.flush()
     }
 }

@@ -40,7 +40,7 @@ fn open_game(player: &Player) -> String {
 fn clipboard(tui: &Tui) -> String {
     tui.wait("a copy", |_, bytes| {
         let sent = String::from_utf8_lossy(bytes);
-        let (encoded, _) = sent.split_once("\x1b]52;c;")?.1.split_once('\x07')?;
+        let (encoded, _) = sent.split_once("\x1b]52;c;")?.1.split_once("\x1b\\")?;
         String::from_utf8(data_encoding::BASE64.decode(encoded.as_bytes()).ok()?).ok()
     })
 }
@@ -58,7 +58,7 @@ fn two_friends_meet_by_ticket_and_play_eye_of_ra_twice() {
 
     // The form recommends handicap stones, which go out of the way.
     let script = |game: &GameView| {
-        "O1 P1 Q1 R1 S1 T1"
+        "N2 O2 P2 Q2 R2 S2"
             .split(' ')
             .chain(CLIMB.split_whitespace())
             .nth(game.moves.len())
