@@ -1,146 +1,85 @@
 //! A hub that keeps the games of many real daemons, beside one with a tenth of the load.
 
 use std::ops::Range;
-use std::thread::{self, sleep};
-use std::time::{Duration, Instant};
+use std::thread;
+use std::time::Duration;
 
-use benben_api::view::Offered;
-use benben_tests::{PATIENCE, Player};
+use benben_tests::Player;
 
 use crate::Result;
+use crate::club::{Club, Load, joined};
 use crate::report::{Row, Unit};
-use crate::script::{GNAQUSH, Script};
-use crate::usage::{Process, timed};
+use crate::visitor::Visitor;
 
 const PEERS: usize = 200;
-/// Each peer hosts a game against each of the next few, and so plays twice as many.
-const GAMES_PER_HOST: usize = 5;
 /// Each game has one move in this time, while the cost is measured.
 const THINKING: Duration = Duration::from_secs(5);
 const PACED: Range<usize> = 0..6;
 const FLAT_OUT: Range<usize> = 6..16;
-/// This many clients share the work of driving the peers.
-const CLIENTS: usize = 20;
-/// The comparing that follows a move is over within this time, and is part of its cost.
-const SETTLING: Duration = Duration::from_secs(1);
 
-/// A hub, and the daemons that use it.
-struct Club {
-    hub: Player,
-    peers: Vec<Player>,
-    script: Script,
-    games: Vec<Offered>,
-}
+const LARGE_PEERS: usize = 1_000;
+const LARGE_THINKING: Duration = Duration::from_secs(40);
+const LARGE_PACED: Range<usize> = 0..3;
 
 pub(crate) fn run() -> Result<Vec<Row>> {
     let (large, small) = (Club::open(PEERS)?, Club::open(PEERS / 10)?);
-    let (large_cost, small_cost) = thread::scope(|scope| {
-        let small = scope.spawn(|| small.play(PACED, THINKING));
-        (large.play(PACED, THINKING), joined(small))
-    });
-    let (paced, flat_out) = (large_cost?, large.play(FLAT_OUT, Duration::ZERO)?);
-    let lost = large.count_lost(FLAT_OUT.end) + small.count_lost(PACED.end);
-    let memory = |club: &Club| Process::of(&club.hub).resident_bytes().map(|bytes| bytes as f64);
-
-    Ok(vec![
-        Row::times("Hub, 200 peers in 1,000 games, CPU for a move", paced.cpu, small_cost?.cpu)
+    let (paced, small_paced) = play_both(&large, &small, PACED, THINKING)?;
+    let flat_out = large.play(FLAT_OUT, Duration::ZERO)?;
+    small.play(FLAT_OUT, Duration::ZERO)?;
+    let lost = large.count_lost(FLAT_OUT.end) + small.count_lost(FLAT_OUT.end);
+    let mut rows = vec![
+        Row::times("Hub, 200 peers in 1,000 games, CPU for a move", paced.cpu, small_paced.cpu)
             .at_most(1.3),
         Row::new("  moves at that pace", Unit::PerSecond, paced.rate),
         Row::new("  moves flat out, with the peers on its cores", Unit::PerSecond, flat_out.rate),
         Row::new("  CPU for a move, flat out", Unit::Seconds, flat_out.cpu.as_secs_f64()),
         Row::new("  moves lost", Unit::Count, lost as f64).at_most(0.0),
-        Row::new("  memory", Unit::Bytes, memory(&large)?).beside(memory(&small)?),
+    ];
+    rows.extend(memory(&large, &small, PEERS)?);
+    Ok(rows)
+}
+
+pub(crate) fn large() -> Result<Vec<Row>> {
+    let (large, small) = (Club::open(LARGE_PEERS)?, Club::open(LARGE_PEERS / 10)?);
+    let empty = Player::hub("");
+    let (here, there) = (Visitor::of(large.hub())?, Visitor::of(&empty)?);
+    let (paced, small_paced) = play_both(&large, &small, LARGE_PACED, LARGE_THINKING)?;
+    let (idle_here, idle_there) = (here.bytes_an_hour()?, there.bytes_an_hour()?);
+    let lost = large.count_lost(LARGE_PACED.end) + small.count_lost(LARGE_PACED.end);
+    let mut rows = vec![
+        Row::times("Hub, 1,000 peers in 5,000 games, CPU for a move", paced.cpu, small_paced.cpu)
+            .at_most(1.2),
+        Row::new("  moves at that pace", Unit::PerSecond, paced.rate),
+        Row::new("  moves lost", Unit::Count, lost as f64).at_most(0.0),
+        Row::new("  bytes to connect to it", Unit::Bytes, here.bytes_to_connect())
+            .beside(there.bytes_to_connect())
+            .at_most(1.2),
+        Row::new("  bytes to sit idle there, an hour", Unit::Bytes, idle_here)
+            .beside(idle_there)
+            .at_most(1.2),
+    ];
+    rows.extend(memory(&large, &small, LARGE_PEERS)?);
+    Ok(rows)
+}
+
+/// At the same time, so that whatever else runs disturbs both alike.
+fn play_both(
+    large: &Club,
+    small: &Club,
+    plies: Range<usize>,
+    thinking: Duration,
+) -> Result<(Load, Load)> {
+    thread::scope(|scope| {
+        let small = scope.spawn(|| small.play(plies.clone(), thinking));
+        Ok((large.play(plies.clone(), thinking)?, joined(small)?))
+    })
+}
+
+fn memory(large: &Club, small: &Club, peers: usize) -> Result<[Row; 2]> {
+    let (large, small) = (large.hub_bytes()?, small.hub_bytes()?);
+    let each = (large - small) / (peers - peers / 10) as f64;
+    Ok([
+        Row::new("  memory", Unit::Bytes, large).beside(small),
+        Row::new("  memory for each peer with five games", Unit::Bytes, each).at_most(0.2e6),
     ])
-}
-
-struct Load {
-    /// The hub's CPU time for each move.
-    cpu: Duration,
-    /// Moves in each second.
-    rate: f64,
-}
-
-impl Club {
-    fn open(size: usize) -> Result<Self> {
-        let hub = Player::hub("");
-        let settings = format!("hubs = [{:?}]", hub.address());
-        let peers = share(size, |index| {
-            let peer = Player::new(&format!("Player {index}"));
-            peer.configure(&settings);
-            peer.start();
-            Ok(peer)
-        })?;
-        let mut club = Self { hub, peers, script: Script::usual(GNAQUSH, 0)?, games: Vec::new() };
-        club.games = share(size * GAMES_PER_HOST, |game| Ok(club.script.begin(club.seats(game))))?;
-        sleep(SETTLING);
-        Ok(club)
-    }
-
-    fn seats(&self, game: usize) -> [&Player; 2] {
-        let (host, distance) = (game % self.peers.len(), 1 + game / self.peers.len());
-        [&self.peers[host], &self.peers[(host + distance) % self.peers.len()]]
-    }
-
-    /// Plays some moves of every game, spread evenly over time.
-    fn play(&self, plies: Range<usize>, thinking: Duration) -> Result<Load> {
-        let (hub, games) = (Process::of(&self.hub), self.games.len());
-        let (before, began, moves) = (hub.cpu_time()?, Instant::now(), plies.len() * games);
-        let (time, played) = timed(|| {
-            share(moves, |turn| {
-                let due = thinking * turn as u32 / games as u32;
-                sleep(due.saturating_sub(began.elapsed()));
-                self.play_move(turn % games, plies.start + turn / games)
-            })
-        });
-        played?;
-        sleep(SETTLING);
-        let cpu = (hub.cpu_time()? - before) / moves as u32;
-        Ok(Load { cpu, rate: moves as f64 / time.as_secs_f64() })
-    }
-
-    fn play_move(&self, game: usize, ply: usize) -> Result<()> {
-        let (seat, call) = self.script.call(&self.games[game], ply);
-        let mover = self.seats(game)[seat.index()];
-        if mover.client().call(call.clone()).is_err() {
-            let id = self.games[game].id.to_string();
-            mover.wait_for(&id, |game| game.moves.len() == ply);
-            mover.client().call(call)?;
-        }
-        Ok(())
-    }
-
-    /// The moves that the hub or a player still lacks, once they have had time to arrive.
-    fn count_lost(&self, played: usize) -> usize {
-        let lost_in = |(index, game): (usize, &Offered)| {
-            let holders = self.seats(index).into_iter().chain([&self.hub]);
-            let held = holders.map(|holder| holder.game(&game.id.to_string()).moves.len());
-            played - held.min().unwrap_or_default()
-        };
-        let began = Instant::now();
-        loop {
-            let lost = self.games.iter().enumerate().map(lost_in).sum();
-            if lost == 0 || began.elapsed() > PATIENCE {
-                return lost;
-            }
-            sleep(SETTLING);
-        }
-    }
-}
-
-/// Deals the jobs out to the clients in turn, and gives the results in order.
-fn share<T: Send>(jobs: usize, work: impl Fn(usize) -> Result<T> + Sync) -> Result<Vec<T>> {
-    let hand = |client| -> Result<Vec<_>> {
-        (client..jobs).step_by(CLIENTS).map(|job| Ok((job, work(job)?))).collect()
-    };
-    let hands: Result<Vec<_>> = thread::scope(|scope| {
-        let clients = Vec::from_iter((0..CLIENTS).map(|client| scope.spawn(move || hand(client))));
-        clients.into_iter().map(joined).collect()
-    });
-    let mut results: Vec<_> = hands?.into_iter().flatten().collect();
-    results.sort_by_key(|&(job, _)| job);
-    Ok(results.into_iter().map(|(_, result)| result).collect())
-}
-
-fn joined<T>(thread: thread::ScopedJoinHandle<'_, T>) -> T {
-    thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
 }

@@ -34,11 +34,11 @@ pub(crate) fn run() -> Result<Vec<Row>> {
     let memory = daemon.resident_bytes()? as f64;
     Ok(vec![
         Row::new("Idle with 20 open games, memory", Unit::Bytes, memory)
-            .beside(bare.resident_bytes()? as f64)
-            .at_most(2.0),
+            .beside(bare.resident_bytes()? as f64),
         Row::new("  memory", Unit::Bytes, memory).at_most(40e6),
         Row::new("  of it, heap and stacks", Unit::Bytes, daemon.anonymous_bytes()? as f64)
-            .beside(bare.anonymous_bytes()? as f64),
+            .beside(bare.anonymous_bytes()? as f64)
+            .at_most(3.0),
         Row::new("  CPU", Unit::Share, share).at_most(0.005),
     ])
 }

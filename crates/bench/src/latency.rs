@@ -25,8 +25,8 @@ pub(crate) type Lane<'a> = &'a mut dyn FnMut() -> Result<Duration>;
 
 pub(crate) fn beside_floor() -> Result<Vec<Row>> {
     let [ann, bob, cy, di] = ["Ann", "Bob", "Cy", "Di"].map(Player::new);
-    let mut gnaqush = Rally::new([&ann, &bob], whole_games(GNAQUSH)?)?;
-    let mut eye_of_ra = Rally::new([&cy, &di], whole_games(EYE_OF_RA)?)?;
+    let mut gnaqush = Rally::new([&ann, &bob], whole_games(GNAQUSH, MOVES)?)?;
+    let mut eye_of_ra = Rally::new([&cy, &di], whole_games(EYE_OF_RA, MOVES)?)?;
     let mut floor = Pair::floor()?;
     let [gnaqush, eye_of_ra, floor] =
         in_turn(MOVES, [&mut || gnaqush.play(), &mut || eye_of_ra.play(), &mut || floor.play()])?;
@@ -62,10 +62,10 @@ pub(crate) fn as_things_grow() -> Result<Vec<Row>> {
     ])
 }
 
-/// Enough usual games for [`MOVES`] moves.
-fn whole_games(game: &str) -> Result<Vec<Script>> {
+/// Enough usual games for so many moves.
+pub(crate) fn whole_games(game: &str, moves: usize) -> Result<Vec<Script>> {
     let mut scripts: Vec<Script> = Vec::new();
-    while scripts.iter().map(|script| script.moves.len()).sum::<usize>() < MOVES {
+    while scripts.iter().map(|script| script.moves.len()).sum::<usize>() < moves {
         scripts.push(Script::usual(game, scripts.len() as u64)?);
     }
     Ok(scripts)

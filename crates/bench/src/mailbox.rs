@@ -1,7 +1,6 @@
 //! A move that only a relay can carry, and all that a game leaves on a relay.
 
 use benben_api::call;
-use benben_protocol::Status;
 use benben_tests::{Player, Relay};
 
 use crate::Result;
@@ -51,7 +50,9 @@ fn posted(what: &str, script: Script) -> Result<[Row; 2]> {
     let length = script.moves.len();
     let mut rally = Rally::new([&ann, &bob], vec![script])?;
     rally.skip(length)?;
-    finish(&rally.game().id.to_string(), [&ann, &bob]);
+    rally.finish();
+    // Stopping sends whatever is still to be posted.
+    [&ann, &bob].into_iter().for_each(Player::stop);
 
     let events = relay.events();
     let bytes: usize = events.iter().map(|event| event.to_string().len()).sum();
@@ -59,15 +60,4 @@ fn posted(what: &str, script: Script) -> Result<[Row; 2]> {
         Row::new(format!("{what}: events"), Unit::Count, events.len() as f64),
         Row::new(format!("{what}: bytes"), Unit::Bytes, bytes as f64),
     ])
-}
-
-/// A script ends early where its bot would resign. Stopping sends whatever is still to be posted.
-fn finish(id: &str, players: [&Player; 2]) {
-    if players[0].game(id).position.status == Status::Playing {
-        players[0].call(call::Resign { id: Some(id.to_owned()), seat: None });
-    }
-    for player in players {
-        player.wait_for(id, |game| game.sealed_by.len() == players.len());
-    }
-    players.into_iter().for_each(Player::stop);
 }

@@ -3,7 +3,10 @@
 //! `scripts/bench` runs them, and `docs/performance.md` gives the figures.
 
 mod bare;
+mod busy;
 mod catch_up;
+mod club;
+mod disk;
 mod eye_of_ra;
 mod gnaqush;
 mod hub;
@@ -17,6 +20,7 @@ mod start;
 mod stock;
 mod usage;
 mod verify;
+mod visitor;
 
 use std::process::ExitCode;
 
@@ -55,6 +59,8 @@ enum Benchmark {
     Mailbox,
     /// A move in a long game, and with many games stored
     Growth,
+    /// A move while `check`, `import` or `analyse` runs
+    Busy,
     /// Checking records
     Verify,
     /// Adding up records
@@ -67,6 +73,10 @@ enum Benchmark {
     Idle,
     /// A hub under load
     Hub,
+    /// A hub with 1,000 peers, and what it costs a newcomer
+    LargeHub,
+    /// The size of a store with many games, and of the program
+    Disk,
 }
 
 impl Benchmark {
@@ -77,12 +87,15 @@ impl Benchmark {
             Self::Move => latency::beside_floor(),
             Self::Mailbox => mailbox::run(),
             Self::Growth => latency::as_things_grow(),
+            Self::Busy => busy::run(),
             Self::Verify => verify::run(),
             Self::Standings => verify::standings(),
             Self::CatchUp => catch_up::run(),
             Self::Start => start::run(),
             Self::Idle => idle::run(),
             Self::Hub => hub::run(),
+            Self::LargeHub => hub::large(),
+            Self::Disk => disk::run(),
         }
     }
 }

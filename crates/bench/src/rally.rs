@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use benben_api::call::{self, Request, Response};
 use benben_api::view::Offered;
 use benben_api::{Event, Events, VERSION};
+use benben_protocol::Status;
 use benben_tests::Player;
 
 use crate::Result;
@@ -61,6 +62,17 @@ impl<'a> Rally<'a> {
         }
         self.ends[mover].see(self.ply)?;
         Ok(arrived - began)
+    }
+
+    /// Waits until the game is sealed. A script ends early where its bot would resign.
+    pub(crate) fn finish(&self) {
+        let id = self.game.id.to_string();
+        if self.players[0].game(&id).position.status == Status::Playing {
+            self.players[0].call(call::Resign { id: Some(id.clone()), seat: None });
+        }
+        for player in self.players {
+            player.wait_for(&id, |game| game.sealed_by.len() == self.players.len());
+        }
     }
 
     /// Plays moves that are not timed.

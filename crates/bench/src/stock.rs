@@ -12,7 +12,7 @@ use serde_json::json;
 use crate::Result;
 use crate::script::Script;
 
-const GAMES: usize = 10_000;
+pub(crate) const GAMES: usize = 10_000;
 const SCRIPTS: usize = 20;
 const GAMES_AT_ONCE: usize = 100;
 
