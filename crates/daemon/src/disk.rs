@@ -23,7 +23,6 @@ impl Disk {
                 Change::Put(keyspace, key, value) => batch.put(stored(*keyspace), key, value),
                 Change::Delete(keyspace, key) => batch.delete(stored(*keyspace), key),
                 Change::Forget(game) => batch.forget(*game),
-                Change::Pack(game) => batch.pack(*game),
             }
         }
         self.0.commit(batch).map_err(|error| {

@@ -60,7 +60,7 @@ impl Batch {
         self.push(Change::Forget { game: &game.0 });
     }
 
-    /// Says that a game is unlikely to grow, so that the index can hold it as one value.
+    /// Says that a game is unlikely to grow. Only the first release's index makes use of that.
     pub fn pack(&mut self, game: GameId) {
         self.push(Change::Pack { game: &game.0 });
     }

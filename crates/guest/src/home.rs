@@ -36,14 +36,13 @@ pub(crate) enum Edit {
 }
 
 impl Edit {
-    pub(crate) fn of(change: Change) -> Option<Self> {
-        Some(match change {
+    pub(crate) fn of(change: Change) -> Self {
+        match change {
             Change::AddEntry(entry) => Self::add_entry(&entry),
             Change::Put(keyspace, key, value) => Self::Put(stored(keyspace).key(&key), value),
             Change::Delete(keyspace, key) => Self::Delete(stored(keyspace).key(&key)),
             Change::Forget(game) => Self::forget(game),
-            Change::Pack(_) => return None,
-        })
+        }
     }
 
     pub(crate) fn add_entry(entry: &Verified) -> Self {
@@ -201,7 +200,7 @@ pub(crate) mod tests {
     pub(crate) fn home() -> Home {
         let mut home = Home::default();
         let name = Change::Put(Keyspace::Settings, b"name".to_vec(), b"\"Ann\"".to_vec());
-        home.apply(Edit::of(name));
+        home.apply([Edit::of(name)]);
         home.apply(ledger().entries().take(2).map(Edit::add_entry));
         let identity = Identity::from_secret(&[7; 32]);
         home.apply([Edit::set_key(&identity), Mark::Restored.set(), Mark::KeyShared.set()]);

@@ -290,6 +290,8 @@ impl Seen {
         let is_new = !self.newer.contains_key(&id) && !self.older.contains_key(&id);
         let holders = self.holders(id);
         if !holders.contains(&peer) {
+            // There is usually one, and a busy hub remembers thousands of messages.
+            holders.reserve_exact(1);
             holders.push(peer);
         }
         is_new

@@ -39,8 +39,6 @@ pub enum Change {
     Delete(Keyspace, Vec<u8>),
     /// Removes all of a game's entries.
     Forget(GameId),
-    /// Says that a game is unlikely to grow.
-    Pack(GameId),
 }
 
 /// The store, as far as its writes have completed.
@@ -83,7 +81,6 @@ impl MemoryArchive {
                 Change::Put(keyspace, key, value) => _ = self.values.insert((keyspace, key), value),
                 Change::Delete(keyspace, key) => _ = self.values.remove(&(keyspace, key)),
                 Change::Forget(game) => _ = self.entries.remove(&game),
-                Change::Pack(_) => {}
             }
         }
     }

@@ -214,7 +214,7 @@ mod tests {
     }
 
     fn change(barrier: &mut Barrier, scope: Scope) {
-        barrier.change(scope, Change::Pack(GameId([0; 32])));
+        barrier.change(scope, Change::Forget(GameId([0; 32])));
     }
 
     fn published(barrier: &mut Barrier) -> Vec<u8> {

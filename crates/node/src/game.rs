@@ -385,9 +385,6 @@ impl Game {
         let mut brief = None;
         if !self.is_live() {
             brief = serde_json::value::to_raw_value(&self.brief(now)).ok();
-            if before != Some(Keyspace::Past) {
-                out.change(scope, Change::Pack(id));
-            }
             if let Some(channel) = self.table.channel() {
                 out.put(scope, Keyspace::Topics, &channel.topic().0, &id);
             }

@@ -40,7 +40,8 @@ pub(crate) struct News {
 #[derive(Debug)]
 pub(crate) struct Games {
     me: Identity,
-    slots: BTreeMap<GameId, Slot>,
+    /// Boxed, since a map's nodes are half empty and a slot is large.
+    slots: BTreeMap<GameId, Box<Slot>>,
     by_topic: BTreeMap<Topic, GameId>,
     by_wake: BTreeSet<(Millis, GameId)>,
     by_peer: BTreeSet<(PlayerKey, GameId)>,
@@ -167,7 +168,7 @@ impl Games {
     pub(crate) fn insert(&mut self, game: Game) {
         let id = game.id();
         debug_assert!(!self.slots.contains_key(&id), "a game is in memory once");
-        self.slots.insert(id, Slot { game, wake: None, topic: None, peers: Vec::new() });
+        self.slots.insert(id, Box::new(Slot { game, wake: None, topic: None, peers: Vec::new() }));
         self.get_mut(id);
     }
 
@@ -353,7 +354,8 @@ impl Games {
     }
 
     pub(crate) fn unload(&mut self, id: GameId, out: &mut Outbox) {
-        let Some(Slot { wake, topic, peers, .. }) = self.slots.remove(&id) else { return };
+        let Some(slot) = self.slots.remove(&id) else { return };
+        let Slot { wake, topic, peers, .. } = *slot;
         if let Some(wake) = wake {
             self.by_wake.remove(&(wake, id));
         }
@@ -385,7 +387,7 @@ impl Games {
     }
 
     fn index(&mut self, id: GameId, out: &mut Outbox) -> Option<Topic> {
-        let Slot { game, wake, topic, peers } = self.slots.get_mut(&id)?;
+        let Slot { game, wake, topic, peers } = self.slots.get_mut(&id)?.as_mut();
         if let Some(old) = std::mem::replace(wake, game.next_wake()) {
             self.by_wake.remove(&(old, id));
         }

@@ -1,6 +1,7 @@
-//! The copy of the journal's contents in sled. A panic in it counts as damage.
+//! The copy of the journal's contents in sled and the packs. A panic in sled counts as damage.
 
 use std::collections::BTreeMap;
+use std::io;
 use std::io::ErrorKind::{self, FileTooLarge, QuotaExceeded, StorageFull};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
@@ -13,11 +14,11 @@ use crate::{Batch, Item, StoreError};
 
 /// Sorts before every keyspace.
 const APPLIED: &[u8] = &[0];
-/// Sorts after every keyspace. The game and the offset of the frame follow it.
+/// Sorts after every keyspace. The game follows it, and then [`LAST_RUN`].
 const ENTRIES: u8 = 0xe0;
+/// The first release put a frame's offset here, and its entries in the value. Those are still read.
+const LAST_RUN: [u8; 8] = [u8::MAX; 8];
 const CACHE_BYTES: u64 = 2 * 1024 * 1024;
-/// A run of entries this long goes to the packs at once, as when a whole game is fetched.
-const PACKED_BYTES: usize = 4096;
 /// sled syncs for each update, so a replay gathers this much of the journal for one.
 const REPLAYED_BYTES: usize = 1024 * 1024;
 const NO_ROOM: [ErrorKind; 3] = [StorageFull, QuotaExceeded, FileTooLarge];
@@ -75,7 +76,7 @@ struct Files {
 impl Files {
     /// The entries that a value under a game stands for, as [`batch::fields`].
     fn unpack(&self, value: &[u8]) -> sled::Result<Vec<u8>> {
-        match Pointer::parse(value) {
+        match Pointer::in_value(value) {
             Some(pointer) => Ok(self.packs.read(pointer)?),
             None => Ok(value.to_vec()),
         }
@@ -88,17 +89,18 @@ impl Files {
         Ok(())
     }
 
-    /// Removes and gives a game's entries that are not packed. They all follow those that are.
-    fn take_loose(&self, game: &[u8], update: &mut sled::Batch) -> sled::Result<Vec<u8>> {
-        let mut entries = Vec::new();
-        for item in self.db.scan_prefix(game_prefix(game)) {
-            let (key, value) = item?;
-            if Pointer::parse(&value).is_none() {
-                entries.extend_from_slice(&value);
-                update.remove(key);
-            }
+    fn add_run(&self, game: &[u8], run: &Run, update: &mut sled::Batch) -> sled::Result<()> {
+        let key = [&game_prefix(game)[..], &LAST_RUN].concat();
+        let mut before = Pointer::NONE;
+        if run.replaces_all {
+            self.forget(game, update)?;
+        } else if let Some(value) = self.db.get(&key)? {
+            before = Pointer::in_value(&value).ok_or_else(|| io::Error::other("a bad pointer"))?;
         }
-        Ok(entries)
+        if !run.entries.is_empty() {
+            update.insert(key, self.packs.append(before, &run.entries)?.to_value());
+        }
+        Ok(())
     }
 }
 
@@ -107,7 +109,6 @@ impl Files {
 struct Run {
     entries: Vec<u8>,
     replaces_all: bool,
-    is_packed: bool,
 }
 
 impl Index {
@@ -131,8 +132,8 @@ impl Index {
         Ok(bytes.map_or(FIRST_FRAME, u64::from_le_bytes))
     }
 
-    /// Applies the frames between two offsets, whole or not at all, given their payloads as one.
-    pub(crate) fn apply(&self, start: u64, end: u64, payloads: &[u8]) -> Result<(), IndexError> {
+    /// Applies the frames up to an offset, whole or not at all, given their payloads as one.
+    pub(crate) fn apply(&self, end: u64, payloads: &[u8]) -> Result<(), IndexError> {
         let mut update = sled::Batch::default();
         let mut runs = BTreeMap::<&[u8], Run>::new();
         for change in batch::changes(payloads) {
@@ -145,23 +146,12 @@ impl Index {
                 Change::Forget { game } => {
                     runs.insert(game, Run { replaces_all: true, ..Run::default() });
                 }
-                Change::Pack { game } => runs.entry(game).or_default().is_packed = true,
+                Change::Pack { .. } => {}
             }
         }
         self.with(|files| {
-            for (game, Run { mut entries, replaces_all, is_packed }) in runs {
-                let is_packed = is_packed || entries.len() >= PACKED_BYTES;
-                if replaces_all {
-                    files.forget(game, &mut update)?;
-                } else if is_packed {
-                    entries.splice(..0, files.take_loose(game, &mut update)?);
-                }
-                if entries.is_empty() {
-                    continue;
-                }
-                let value =
-                    if is_packed { files.packs.append(&entries)?.to_bytes() } else { entries };
-                update.insert([&game_prefix(game)[..], &start.to_be_bytes()].concat(), value);
+            for (game, run) in &runs {
+                files.add_run(game, run, &mut update)?;
             }
             update.insert(APPLIED, &end.to_le_bytes());
             files.db.apply_batch(update)
@@ -170,19 +160,17 @@ impl Index {
 
     /// Applies the frames that it lacks.
     pub(crate) fn replay(&self, frames: &Frames) -> Result<(), IndexError> {
-        let (mut start, mut payloads) = (self.applied()?, Vec::new());
-        let mut end = start;
-        frames.read(start, |_, frame_end, payload| {
-            end = frame_end;
-            payloads.extend_from_slice(payload);
+        let (mut end, mut payloads) = (self.applied()?, Vec::new());
+        frames.read(end, |_, frame_end, payload| {
             if payloads.len() >= REPLAYED_BYTES {
-                self.apply(start, end, &std::mem::take(&mut payloads))?;
-                start = end;
+                self.apply(end, &std::mem::take(&mut payloads))?;
             }
+            payloads.extend_from_slice(payload);
+            end = frame_end;
             Ok::<_, IndexError>(())
         })?;
-        if start < end {
-            self.apply(start, end, &payloads)?;
+        if end > self.applied()? {
+            self.apply(end, &payloads)?;
         }
         Ok(())
     }

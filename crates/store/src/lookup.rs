@@ -102,10 +102,8 @@ impl Lookup {
 }
 
 fn apply(index: &Index, frames: &[(u64, Batch)]) -> Result<(), IndexError> {
-    let (Some((start, _)), Some((last_start, last))) = (frames.first(), frames.last()) else {
-        return Ok(());
-    };
-    let end = last_start + FRAME_HEAD_BYTES + last.as_bytes().len() as u64;
+    let Some((start, last)) = frames.last() else { return Ok(()) };
+    let end = start + FRAME_HEAD_BYTES + last.as_bytes().len() as u64;
     let payloads: Vec<_> = frames.iter().map(|(_, batch)| batch.as_bytes()).collect();
-    index.apply(*start, end, &payloads.concat())
+    index.apply(end, &payloads.concat())
 }

@@ -1,7 +1,8 @@
-//! The index's file for long runs of entries.
+//! The index's file of entries.
 //!
-//! sled writes a whole page again whenever a neighbour changes, so games kept in it took five times
-//! their size. Here each is written once, and sled holds only where it is.
+//! sled writes a whole page again whenever a neighbour changes, so entries kept in it took five
+//! times their size. Here each run of a game's entries is written once, and leads to the run before
+//! it. sled holds only where a game's last run is.
 
 use std::fs::File;
 use std::io::{self, ErrorKind};
@@ -10,18 +11,22 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use benben_platform::file;
 
-use crate::batch;
-
 const NAME: &str = "packs-1";
-/// The length of the field that a pointer is, and then its mark. No entry is so short, so the first
-/// release takes it for damage, and builds an index of its own.
-const POINTER_HEAD: &[u8] = b"\x15\0\0\0pack1";
+/// The length of a field, and a mark. No entry is so short, so the first release takes a value that
+/// begins so for damage, and builds an index of its own.
+const VALUE_HEAD: &[u8] = b"\x15\0\0\0pack1";
 
 /// A clone is another handle on the same file.
 #[derive(Clone, Debug)]
-pub(crate) struct Packs(Arc<Mutex<File>>);
+pub(crate) struct Packs(Arc<Mutex<Open>>);
 
-/// Where a run of entries lies.
+#[derive(Debug)]
+struct Open {
+    file: File,
+    end: u64,
+}
+
+/// Where a run lies. A run is the pointer to the one before it, and then its entries.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Pointer {
     offset: u64,
@@ -33,59 +38,75 @@ impl Packs {
     pub(crate) fn open(index: &Path) -> io::Result<Self> {
         let mut options = File::options();
         let file = options.read(true).write(true).create(true).open(index.join(NAME))?;
-        Ok(Self(Arc::new(Mutex::new(file))))
+        Ok(Self(Arc::new(Mutex::new(Open { end: file.metadata()?.len(), file }))))
     }
 
-    pub(crate) fn append(&self, bytes: &[u8]) -> io::Result<Pointer> {
-        let length = bytes.len().try_into().map_err(io::Error::other)?;
-        let file = self.lock();
-        let offset = file.metadata()?.len();
-        file::write_all_at(&file, bytes, offset)?;
-        Ok(Pointer { offset, length, checksum: crc32fast::hash(bytes) })
+    pub(crate) fn append(&self, before: Pointer, entries: &[u8]) -> io::Result<Pointer> {
+        let run = [&before.to_bytes(), entries].concat();
+        let length = run.len().try_into().map_err(io::Error::other)?;
+        let mut open = self.lock();
+        let offset = open.end;
+        file::write_all_at(&open.file, &run, offset)?;
+        open.end += u64::from(length);
+        Ok(Pointer { offset, length, checksum: crc32fast::hash(&run) })
     }
 
-    pub(crate) fn read(&self, pointer: Pointer) -> io::Result<Vec<u8>> {
-        let changed = || io::Error::new(ErrorKind::InvalidData, "a packed game has changed");
-        let file = self.lock();
-        // A damaged pointer must not decide how much is allocated.
-        if pointer.offset.saturating_add(pointer.length.into()) > file.metadata()?.len() {
-            return Err(changed());
+    /// The entries of a run and of all those before it, oldest first.
+    pub(crate) fn read(&self, mut pointer: Pointer) -> io::Result<Vec<u8>> {
+        let changed = || io::Error::new(ErrorKind::InvalidData, "its entries have changed");
+        let (mut runs, mut end) = (Vec::new(), self.lock().end);
+        while pointer != Pointer::NONE {
+            // Each run lies before the next, which bounds both the loop and what it allocates.
+            if pointer.offset.saturating_add(pointer.length.into()) > end {
+                return Err(changed());
+            }
+            let mut run = vec![0; pointer.length as usize];
+            file::read_exact_at(&self.lock().file, &mut run, pointer.offset)?;
+            if crc32fast::hash(&run) != pointer.checksum {
+                return Err(changed());
+            }
+            let (before, entries) = Pointer::split_off(&run).ok_or_else(changed)?;
+            runs.push(entries.to_vec());
+            end = pointer.offset;
+            pointer = before;
         }
-        let mut bytes = vec![0; pointer.length as usize];
-        file::read_exact_at(&file, &mut bytes, pointer.offset)?;
-        if crc32fast::hash(&bytes) != pointer.checksum {
-            return Err(changed());
-        }
-        Ok(bytes)
+        runs.reverse();
+        Ok(runs.concat())
     }
 
     pub(crate) fn sync(&self) -> io::Result<()> {
-        file::sync_data(&self.lock())
+        file::sync_data(&self.lock().file)
     }
 
-    /// Windows moves the file's cursor at each read.
-    fn lock(&self) -> MutexGuard<'_, File> {
+    fn lock(&self) -> MutexGuard<'_, Open> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
 impl Pointer {
-    /// `None` for a value that is the entries themselves.
-    pub(crate) fn parse(value: &[u8]) -> Option<Self> {
-        let (offset, rest) = value.strip_prefix(POINTER_HEAD)?.split_first_chunk()?;
-        let (length, checksum) = rest.split_first_chunk()?;
-        Some(Self {
-            offset: u64::from_le_bytes(*offset),
-            length: u32::from_le_bytes(*length),
-            checksum: u32::from_le_bytes(checksum.try_into().ok()?),
-        })
+    /// What comes before a game's first run.
+    pub(crate) const NONE: Self = Self { offset: 0, length: 0, checksum: 0 };
+
+    /// `None` for a value that is entries, as the first release kept them in sled.
+    pub(crate) fn in_value(value: &[u8]) -> Option<Self> {
+        Self::split_off(value.strip_prefix(VALUE_HEAD)?).map(|(pointer, _)| pointer)
     }
 
-    pub(crate) fn to_bytes(self) -> Vec<u8> {
+    pub(crate) fn to_value(self) -> Vec<u8> {
+        [VALUE_HEAD, &self.to_bytes()].concat()
+    }
+
+    fn split_off(bytes: &[u8]) -> Option<(Self, &[u8])> {
+        let (offset, rest) = bytes.split_first_chunk()?;
+        let (length, rest) = rest.split_first_chunk()?;
+        let (checksum, rest) = rest.split_first_chunk()?;
+        let (length, checksum) = (u32::from_le_bytes(*length), u32::from_le_bytes(*checksum));
+        Some((Self { offset: u64::from_le_bytes(*offset), length, checksum }, rest))
+    }
+
+    fn to_bytes(self) -> Vec<u8> {
         let (length, checksum) = (self.length.to_le_bytes(), self.checksum.to_le_bytes());
-        let bytes = [POINTER_HEAD, &self.offset.to_le_bytes(), &length, &checksum].concat();
-        debug_assert_eq!(batch::fields(&bytes).count(), 1);
-        bytes
+        [&self.offset.to_le_bytes()[..], &length, &checksum].concat()
     }
 }
 
@@ -94,13 +115,25 @@ mod tests {
     use benben_protocol::entry::Verified;
 
     use super::*;
+    use crate::batch;
 
-    const FROZEN: &[u8] = b"\x15\0\0\0pack1\x01\x02\0\0\0\0\0\0\x03\0\0\0\x04\0\0\0";
+    const FROZEN_VALUE: &[u8] = b"\x15\0\0\0pack1\x13\0\0\0\0\0\0\0\x13\0\0\0\x89\xf2Q\x1d";
+    const FROZEN_FILE: &[u8] =
+        b"\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0\0one\0\0\0\0\0\0\0\0\x13\0\0\0\x8c\x96%_two";
 
     #[test]
-    fn a_pointer_keeps_its_bytes_and_is_never_taken_for_an_entry() {
-        let pointer = Pointer { offset: 0x0201, length: 3, checksum: 4 };
-        assert_eq!((&pointer.to_bytes()[..], Pointer::parse(FROZEN)), (FROZEN, Some(pointer)));
-        assert!(Verified::from_own_store(batch::fields(FROZEN).next().unwrap()).is_err());
+    fn runs_and_pointers_keep_their_bytes() {
+        let dir = tempfile::tempdir().unwrap();
+        let packs = Packs::open(dir.path()).unwrap();
+        let first = packs.append(Pointer::NONE, b"one").unwrap();
+        assert_eq!(packs.append(first, b"two").unwrap().to_value(), FROZEN_VALUE);
+        assert_eq!(std::fs::read(dir.path().join(NAME)).unwrap(), FROZEN_FILE);
+        assert_eq!(packs.read(Pointer::in_value(FROZEN_VALUE).unwrap()).unwrap(), b"onetwo");
+    }
+
+    #[test]
+    fn the_first_release_finds_one_field_in_a_pointer_and_no_entry() {
+        let fields: Vec<_> = batch::fields(FROZEN_VALUE).collect();
+        assert!(matches!(fields[..], [field] if Verified::from_own_store(field).is_err()));
     }
 }

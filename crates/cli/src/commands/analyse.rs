@@ -1,6 +1,7 @@
 //! `benben analyse`
 
 use std::path::PathBuf;
+use std::thread::available_parallelism;
 
 use benben_api::{Code, Failure, GameView, call};
 use benben_bots::analysis::{self, Judgement};
@@ -65,8 +66,11 @@ impl Args {
     pub(crate) fn run(self, context: &Context) -> Outcome {
         let (setup, steps) = self.game(context)?;
         let turns = turns(&setup, &steps)?;
-        // A bot in the daemon may be thinking against its clock.
-        let pool = ThreadPoolBuilder::new().start_handler(|_| process::give_way()).build();
+        // A bot in the daemon may be thinking against its clock. A low priority is not enough,
+        // since Linux often shares the cores between sessions first, so one is left free too.
+        let spare_cores = available_parallelism().map_or(0, |cores| cores.get() - 1);
+        let pool = ThreadPoolBuilder::new().num_threads(spare_cores.max(1));
+        let pool = pool.start_handler(|_| process::give_way()).build();
         let pool = pool.map_err(|error| Failure::new(Code::LIMIT, error))?;
         let bar = context.out.progress(turns.len() as u64, "moves");
         let judge = |(index, (before, mv)): (usize, &(Position, Word))| {

@@ -242,10 +242,7 @@ impl Session {
     fn carry_out(&mut self, output: Output) {
         match output {
             Output::Write(write, changes) => {
-                self.write(
-                    Purpose::Node(write),
-                    changes.into_iter().filter_map(Edit::of).collect(),
-                );
+                self.write(Purpose::Node(write), changes.into_iter().map(Edit::of).collect());
             }
             Output::ClearRestored => {
                 // The node looks again at once. A mark that outlives a crash only costs a question.

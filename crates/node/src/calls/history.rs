@@ -82,7 +82,7 @@ impl<A: Archive> Node<A> {
         self.games.review_home(&mut self.archive, &mut self.out);
         let added = match self.try_open(id)? {
             Some(game) => game.table_mut().import(now, ledger.entries().cloned().collect()),
-            None => self.import_new(&ledger)?,
+            None => self.import_new(*ledger)?,
         };
         let game = self.open(id)?;
         let imported = Imported { id, added, status: game.status() };
@@ -114,16 +114,10 @@ impl<A: Archive> Node<A> {
         reply(Scope::Nothing, findings)
     }
 
-    fn import_new(&mut self, ledger: &Ledger) -> Result<usize, Failure> {
-        let entries: Vec<_> = ledger.entries().cloned().collect();
-        let Some(offer) = entries.first().cloned() else { return Ok(0) };
-        let mut table = Table::open(self.me.clone(), offer, None, self.now)?;
-        // Its own offer, which it did not hold, was made on another computer.
-        if ledger.host() == self.me.key() && !ledger.status().is_over() {
-            table.mark_restored();
-        }
-        table.import(self.now, entries);
+    fn import_new(&mut self, ledger: Ledger) -> Result<usize, Failure> {
+        let count = ledger.entries().len();
+        let table = Table::of_record(self.me.clone(), ledger, self.now);
         self.insert_game(Game::new(table, Default::default()))?;
-        Ok(ledger.entries().len())
+        Ok(count)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::ops::Index;
+use std::sync::Arc;
 
 use benben_rules::{Position, Seat, Side};
 
@@ -32,7 +33,7 @@ pub(crate) struct Chain {
     pub(super) opening: Vec<Word>,
     signers: Vec<(PlayerKey, Signers)>,
     by_entry: BTreeMap<EntryId, NodeId>,
-    first: Position,
+    first: Arc<Position>,
     /// The position at the head added last, where the next link nearly always comes.
     tip: Option<(NodeId, Position)>,
     checkpoints: BTreeMap<NodeId, Position>,
@@ -157,7 +158,7 @@ impl Chain {
 
     pub(crate) fn position(&self, at: NodeId) -> Position {
         let mut steps = Vec::new();
-        let mut base = &self.first;
+        let mut base = self.first.as_ref();
         for id in self.line(at) {
             let tip = self.tip.as_ref().filter(|(tip, _)| *tip == id).map(|(_, position)| position);
             if let Some(known) = tip.or_else(|| self.checkpoints.get(&id)) {

@@ -205,6 +205,8 @@ impl Ledger {
             Body::Start(start) => {
                 let seat = |join: &Option<EntryId>| Ok(join.map(player).transpose()?.cloned());
                 let players = start.joins.iter().map(seat).collect::<Result<_, Invalid>>()?;
+                // A game nearly always has one start, and a hub has many games.
+                self.start_states.reserve_exact(1);
                 self.start_states.push(StartState::new(&self.terms, entry.id(), players)?);
                 (rank::START, Some(self.start_states.len() - 1))
             }

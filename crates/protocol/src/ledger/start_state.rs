@@ -1,6 +1,7 @@
 //! One start, and the game that follows from it.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
 use benben_rules::{Position, Seat, Setup};
 
@@ -19,7 +20,7 @@ pub(crate) struct StartState {
     pub(crate) secrets: BTreeMap<PlayerKey, Secret>,
     /// The play, once every seat is ready.
     pub(crate) chain: Option<Chain>,
-    pub(crate) first: Position,
+    pub(crate) first: Arc<Position>,
 }
 
 impl StartState {
@@ -36,7 +37,7 @@ impl StartState {
             let setup = offer.setup(players.len()).ok();
             let setup = setup.filter(|setup| may_shrink && setup.players() < offer.players);
             let setup = setup.ok_or(Invalid::BadSeating("it has the wrong number of seats"))?;
-            let first = setup.start();
+            let first = Arc::new(setup.start());
             (setup, first)
         };
         let mut keys: BTreeSet<_> = offer.witnesses.iter().copied().collect();

@@ -1,6 +1,7 @@
 //! An offer that has been checked.
 
 use std::collections::BTreeSet;
+use std::sync::Arc;
 
 use benben_rules::{Position, Setup};
 
@@ -15,7 +16,7 @@ pub(crate) struct Terms {
     /// The game with every seat taken.
     pub(crate) setup: Setup,
     /// The position after the opening.
-    pub(crate) first: Position,
+    pub(crate) first: Arc<Position>,
 }
 
 impl Terms {
@@ -46,7 +47,7 @@ impl Terms {
                 return Err(OfferError::KeptSeat(seat));
             }
         }
-        Ok(Self { offer: Offer::clone(offer), entry, setup, first })
+        Ok(Self { offer: Offer::clone(offer), entry, setup, first: Arc::new(first) })
     }
 
     pub(crate) fn id(&self) -> GameId {

@@ -178,6 +178,23 @@ impl Table {
         Ok(table)
     }
 
+    /// Like [`Self::open`] and then [`Self::import`], for a record that has been replayed already.
+    #[doc(hidden)]
+    pub fn of_record(me: Identity, ledger: Ledger, now: Now) -> Self {
+        let mut table = Self::new(me, ledger, LocalState::new(None), now);
+        table.effects.extend(table.ledger.entries().cloned().map(Effect::Store));
+        table.effects.extend([Effect::Remember, Effect::Changed]);
+        // Its own offer, which it did not hold, was made on another computer.
+        if table.ledger.host() == table.me.key() && !table.ledger.status().is_over() {
+            table.mark_restored();
+        }
+        if table.ledger.entries().any(|it| it.game.is_some() && table.is_local(it.author)) {
+            table.note_signed_elsewhere();
+        }
+        table.advance();
+        table
+    }
+
     /// Opens a stored game. It signs nothing until it has had a chance to ask the game's peers.
     pub fn load(
         me: Identity,

@@ -43,7 +43,7 @@ fn a_deleted_or_truncated_index_is_noticed_and_rebuilt() {
     let damages: [fn(&Home); 4] = [
         |home| fs::remove_dir_all(home.path("store/index")).unwrap(),
         |home| home.edit("store/index/db", Vec::clear),
-        |home| home.edit("store/index/db", |bytes| bytes.truncate(700)),
+        |home| home.edit("store/index/db", |bytes| bytes.truncate(300)),
         |home| home.edit("store/index/conf", |bytes| bytes.fill(b'x')),
     ];
     for (number, damage) in damages.iter().enumerate() {
@@ -61,7 +61,7 @@ fn a_deleted_or_truncated_index_is_noticed_and_rebuilt() {
 }
 
 #[test]
-fn damage_to_packed_games_is_noticed_and_loses_nothing() {
+fn damage_to_the_packs_is_noticed_and_loses_nothing() {
     let damages: [fn(&Home); 3] = [
         |home| fs::remove_file(home.path("store/index/packs-1")).unwrap(),
         |home| home.edit("store/index/packs-1", |bytes| bytes.truncate(100)),
@@ -83,7 +83,7 @@ fn damage_to_packed_games_is_noticed_and_loses_nothing() {
 }
 
 #[test]
-fn a_game_that_is_packed_again_and_again_keeps_its_order_and_is_written_once() {
+fn entries_keep_their_order_and_the_index_writes_each_once() {
     let home = Home::empty();
     let (mut store, mut expected) = (home.open(), Vec::new());
     for number in 0..60 {
@@ -96,7 +96,8 @@ fn a_game_that_is_packed_again_and_again_keeps_its_order_and_is_written_once() {
         store.commit(batch).unwrap();
         assert_eq!(held(&mut store, 0), expected);
     }
-    let fields: usize = expected.iter().map(|entry| 4 + entry.to_bytes().len()).sum();
+    // Each run has a pointer of 16 bytes, and each entry a length of 4.
+    let fields: usize = expected.iter().map(|entry| 16 + 4 + entry.to_bytes().len()).sum();
     assert_eq!(fs::read(home.path("store/index/packs-1")).unwrap().len(), fields);
     assert_eq!(store.audit().unwrap().repairs, [""; 0]);
 }
