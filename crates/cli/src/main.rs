@@ -29,10 +29,6 @@ use benben_tui::Start;
 use crate::context::Context;
 use crate::output::Output;
 
-/// A view of a game is hundreds of small values, and glibc's allocator took a tenth of a move.
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 fn main() -> ExitCode {
     let words: Vec<_> = std::env::args_os().collect();
     let cli = match cli::parse(&words) {

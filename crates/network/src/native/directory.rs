@@ -1,5 +1,6 @@
 //! Signed address records, which the DHT of hubs holds under each player's peer id.
 
+use std::num::NonZeroUsize;
 use std::time::{Duration, Instant};
 
 use libp2p::core::{PeerRecord, SignedEnvelope};
@@ -13,6 +14,8 @@ use crate::behaviour::DHT_PROTOCOL;
 const MAX_RECORDS: usize = 16_384;
 const MAX_RECORD_BYTES: usize = 4096;
 const QUERY_TIMEOUT: Duration = Duration::from_secs(10);
+/// A player knows few hubs, and libp2p makes room for 256 full buckets at once.
+const PLAYER_BUCKET_SIZE: NonZeroUsize = NonZeroUsize::MIN.saturating_add(7);
 
 /// Only hubs are in routing tables, so no query ever dials a player.
 pub(crate) fn behaviour(me: PeerId, is_hub: bool) -> kad::Behaviour<MemoryStore> {
@@ -27,6 +30,8 @@ pub(crate) fn behaviour(me: PeerId, is_hub: bool) -> kad::Behaviour<MemoryStore>
     if is_hub {
         // A hub has nothing to publish, and that job would hoard every key that a stranger sends.
         config.set_publication_interval(None);
+    } else {
+        config.set_kbucket_size(PLAYER_BUCKET_SIZE);
     }
     let store = MemoryStoreConfig {
         max_records: MAX_RECORDS,

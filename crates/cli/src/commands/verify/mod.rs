@@ -74,7 +74,10 @@ impl Args {
         if !self.sheet.takes_stdout() {
             context.out.result(items.as_slice(), report::write)?;
         }
-        passed_if(items.iter().all(|item| item.valid))
+        let are_valid = items.iter().all(|item| item.valid);
+        // The process is about to end, and one core would free every entry while the rest wait.
+        std::mem::forget(items);
+        passed_if(are_valid)
     }
 
     fn check(&self, source: &Source) -> Item {
