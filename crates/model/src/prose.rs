@@ -194,8 +194,7 @@ impl GameView {
         }
         if self.opening_moves > 0 {
             lines.push(format!(
-                "The first {} moves are an opening that the players accepted, and were not played \
-                 here.",
+                "Play here began after move {}, from an opening that the players accepted.",
                 self.opening_moves
             ));
         }

@@ -12,7 +12,7 @@ use super::relays::{FolderId, Placement, Relays};
 const PROBE_TIME: Millis = Millis::seconds(8);
 const CODE: &str = "relay";
 const ADVICE: &str = "Games use the other relays. To use your own choice, set `relays` under \
-    `[mailbox]` in the config";
+    `[mailbox]` in the config.";
 
 #[derive(Debug)]
 pub(super) struct Probe {
@@ -45,12 +45,12 @@ impl Probe {
         relays.urls(FolderId::Probe).next()?;
         let finding = |url: &RelayUrl| {
             if holders.contains(url) {
-                return Some(Finding::good(CODE, format!("{url} took a letter and gave it back")));
+                return Some(Finding::good(CODE, format!("{url} took a letter and gave it back.")));
             }
             let message = match relays.trouble_with(url) {
-                Some(trouble) => format!("{url} cannot be used: {trouble}"),
+                Some(trouble) => format!("{url} cannot be used: {trouble}."),
                 None if now < self.deadline => return None,
-                None => format!("{url} did not take a letter and give it back in time"),
+                None => format!("{url} did not take a letter and give it back in time."),
             };
             Some(Finding::bad(CODE, message, ADVICE))
         };
@@ -66,19 +66,21 @@ pub(super) fn summarise(
 ) -> Vec<Finding> {
     let (working, all) = (relays.iter().filter(|it| it.ok).count(), relays.len());
     let summary = match consent {
-        Some(false) => Finding::good("mailbox", "the mailbox is off, so no relay is used"),
+        Some(false) => Finding::good("mailbox", "The mailbox is off, so no relay is used."),
         None if has_relays => {
-            let finding = Finding::good("mailbox", "the mailbox has not been turned on");
-            Finding { advice: Some(MailboxView::SETTING.to_owned()), ..finding }
+            let finding = Finding::good("mailbox", "The mailbox has not been turned on.");
+            Finding { advice: Some(format!("{}.", MailboxView::SETTING)), ..finding }
         }
         None => return Vec::new(),
-        Some(true) if all == 0 => Finding::good("mailbox", "the mailbox is on, and lists no relay"),
+        Some(true) if all == 0 => {
+            Finding::good("mailbox", "The mailbox is on, and lists no relay.")
+        }
         Some(true) if working == 0 => Finding::bad(
             "mailbox",
-            "no relay works",
-            "Check that this computer is online, or set `relays` under `[mailbox]` in the config",
+            "No relay works.",
+            "Check that this computer is online, or set `relays` under `[mailbox]` in the config.",
         ),
-        Some(true) => Finding::good("mailbox", format!("relays that work: {working} of {all}")),
+        Some(true) => Finding::good("mailbox", format!("Relays that work: {working} of {all}.")),
     };
     [summary].into_iter().chain(relays.iter().cloned()).collect()
 }

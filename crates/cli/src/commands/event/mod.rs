@@ -14,6 +14,9 @@ use crate::exit::Outcome;
 use crate::render::tournament::{self, Rounds};
 use crate::sheet::Sheet;
 
+const WITHDRAWING: &str =
+    "You have asked to be withdrawn. That shows once the organiser has heard of it.";
+
 const EXAMPLES: &str = "\
 Examples:
   benben event new gnaqush --name \"Club night\" --format swiss --recommended
@@ -100,7 +103,13 @@ impl Args {
         let event = match self.action.unwrap_or(Action::List) {
             Action::Round(EventId { id }) => context.call(call::StartRound { id }),
             Action::Forfeit { who, event } => context.call(call::Forfeit { id: event.id, who }),
-            Action::Withdraw { who, event } => context.call(call::Withdraw { id: event.id, who }),
+            Action::Withdraw { who, event } => {
+                let event = context.call(call::Withdraw { id: event.id, who })?;
+                if !event.is_organiser {
+                    context.out.note(WITHDRAWING);
+                }
+                Ok(event)
+            }
             Action::End(EventId { id }) => context.call(call::EndTournament { id }),
             Action::Show { event, all, sheet } => {
                 let rounds = if all { Rounds::All } else { Rounds::Latest };
