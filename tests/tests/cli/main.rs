@@ -11,8 +11,8 @@ mod arena;
 mod conventions;
 mod daemon;
 mod demo;
-#[cfg(unix)]
 mod event;
+#[cfg(unix)]
 mod example_bot;
 mod files;
 mod keys;
