@@ -11,14 +11,24 @@ use crate::Result;
 use crate::script::{GNAQUSH, Script};
 use crate::usage::{Process, timed};
 
-/// Each peer hosts a game against each of the next few, and so plays twice as many.
+/// A peer is the guest in as many again.
 const GAMES_PER_HOST: usize = 5;
 /// This many clients share the work of driving the peers.
 const CLIENTS: usize = 20;
 /// The comparing that follows a move is over within this time, and is part of its cost.
 const SETTLING: Duration = Duration::from_secs(1);
 
+/// Whom each peer plays. The hub's load is the same either way.
+#[derive(Clone, Copy)]
+pub(crate) enum Opponents {
+    /// Another in each game.
+    Many,
+    /// Always the same. Each connection costs its pings, and two cores cannot carry 6,000.
+    One,
+}
+
 pub(crate) struct Club {
+    opponents: Opponents,
     hub: Player,
     peers: Vec<Player>,
     script: Script,
@@ -33,7 +43,7 @@ pub(crate) struct Load {
 }
 
 impl Club {
-    pub(crate) fn open(size: usize) -> Result<Self> {
+    pub(crate) fn open(size: usize, opponents: Opponents) -> Result<Self> {
         let hub = Player::hub("");
         let settings = format!("hubs = [{:?}]", hub.address());
         let peers = share(size, |index| {
@@ -42,7 +52,8 @@ impl Club {
             peer.start();
             Ok(peer)
         })?;
-        let mut club = Self { hub, peers, script: Script::usual(GNAQUSH, 0)?, games: Vec::new() };
+        let script = Script::usual(GNAQUSH, 0)?;
+        let mut club = Self { opponents, hub, peers, script, games: Vec::new() };
         club.games = share(size * GAMES_PER_HOST, |game| Ok(club.script.begin(club.seats(game))))?;
         sleep(SETTLING);
         Ok(club)
@@ -58,7 +69,11 @@ impl Club {
 
     fn seats(&self, game: usize) -> [&Player; 2] {
         let (host, distance) = (game % self.peers.len(), 1 + game / self.peers.len());
-        [&self.peers[host], &self.peers[(host + distance) % self.peers.len()]]
+        let guest = match self.opponents {
+            Opponents::Many => (host + distance) % self.peers.len(),
+            Opponents::One => host ^ 1,
+        };
+        [&self.peers[host], &self.peers[guest]]
     }
 
     /// Plays some moves of every game, spread evenly over time.

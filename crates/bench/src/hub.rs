@@ -7,7 +7,7 @@ use std::time::Duration;
 use benben_tests::Player;
 
 use crate::Result;
-use crate::club::{Club, Load, joined};
+use crate::club::{Club, Load, Opponents, joined};
 use crate::report::{Row, Unit};
 use crate::visitor::Visitor;
 
@@ -22,7 +22,8 @@ const LARGE_THINKING: Duration = Duration::from_secs(40);
 const LARGE_PACED: Range<usize> = 0..3;
 
 pub(crate) fn run() -> Result<Vec<Row>> {
-    let (large, small) = (Club::open(PEERS)?, Club::open(PEERS / 10)?);
+    let large = Club::open(PEERS, Opponents::Many)?;
+    let small = Club::open(PEERS / 10, Opponents::Many)?;
     let (paced, small_paced) = play_both(&large, &small, PACED, THINKING)?;
     let flat_out = large.play(FLAT_OUT, Duration::ZERO)?;
     small.play(FLAT_OUT, Duration::ZERO)?;
@@ -40,7 +41,8 @@ pub(crate) fn run() -> Result<Vec<Row>> {
 }
 
 pub(crate) fn large() -> Result<Vec<Row>> {
-    let (large, small) = (Club::open(LARGE_PEERS)?, Club::open(LARGE_PEERS / 10)?);
+    let large = Club::open(LARGE_PEERS, Opponents::One)?;
+    let small = Club::open(LARGE_PEERS / 10, Opponents::One)?;
     let empty = Player::hub("");
     let (here, there) = (Visitor::of(large.hub())?, Visitor::of(&empty)?);
     let (paced, small_paced) = play_both(&large, &small, LARGE_PACED, LARGE_THINKING)?;
