@@ -38,14 +38,8 @@ fn changes_in_a_batch_apply_in_order() {
     assert_eq!(store.audit().unwrap().repairs, [""; 0]);
 }
 
-#[test]
-fn a_deleted_or_truncated_index_is_noticed_and_rebuilt() {
-    let damages: [fn(&Home); 4] = [
-        |home| fs::remove_dir_all(home.path("store/index")).unwrap(),
-        |home| home.edit("store/index/db", Vec::clear),
-        |home| home.edit("store/index/db", |bytes| bytes.truncate(300)),
-        |home| home.edit("store/index/conf", |bytes| bytes.fill(b'x')),
-    ];
+/// Does each damage to a small store and to a large one, which must then hold everything.
+fn after_each(damages: &[fn(&Home)], check: impl Fn(&mut Store, usize)) {
     for (number, damage) in damages.iter().enumerate() {
         for is_large in [false, true] {
             let home = Home::filled();
@@ -55,9 +49,22 @@ fn a_deleted_or_truncated_index_is_noticed_and_rebuilt() {
             damage(&home);
             let mut store = home.open();
             assert_whole(&mut store);
-            assert_eq!((store.repairs().len(), store.is_doubtful()), (1, false), "{number}");
+            check(&mut store, number);
         }
     }
+}
+
+#[test]
+fn a_deleted_or_truncated_index_is_noticed_and_rebuilt() {
+    let damages: [fn(&Home); 4] = [
+        |home| fs::remove_dir_all(home.path("store/index")).unwrap(),
+        |home| home.edit("store/index/db", Vec::clear),
+        |home| home.edit("store/index/db", |bytes| bytes.truncate(300)),
+        |home| home.edit("store/index/conf", |bytes| bytes.fill(b'x')),
+    ];
+    after_each(&damages, |store, number| {
+        assert_eq!((store.repairs().len(), store.is_doubtful()), (1, false), "{number}");
+    });
 }
 
 #[test]
@@ -67,19 +74,10 @@ fn damage_to_the_packs_is_noticed_and_loses_nothing() {
         |home| home.edit("store/index/packs-1", |bytes| bytes.truncate(100)),
         |home| home.edit("store/index/packs-1", |bytes| bytes[100] ^= 1),
     ];
-    for (number, damage) in damages.iter().enumerate() {
-        for is_large in [false, true] {
-            let home = Home::filled();
-            if is_large {
-                home.enlarge();
-            }
-            damage(&home);
-            let mut store = home.open();
-            assert_whole(&mut store);
-            assert_eq!(store.audit().unwrap().repairs.len(), 1, "{number}");
-            assert!(!store.is_doubtful());
-        }
-    }
+    after_each(&damages, |store, number| {
+        assert_eq!(store.audit().unwrap().repairs.len(), 1, "{number}");
+        assert!(!store.is_doubtful());
+    });
 }
 
 #[test]
