@@ -48,7 +48,7 @@ pub(crate) fn run() -> Result<Vec<Row>> {
 fn measure(command: &str, rally: &mut Rally<'_>, mut work: impl FnMut() + Send) -> Result<Row> {
     let (mut quiet, mut busy) = (Vec::new(), Vec::new());
     for _ in 0..SPELLS {
-        quiet.extend(spell(rally)?);
+        quiet.extend(spells(rally, 1)?);
         let is_over = AtomicBool::new(false);
         busy.extend(thread::scope(|scope| {
             scope.spawn(|| {
@@ -56,7 +56,7 @@ fn measure(command: &str, rally: &mut Rally<'_>, mut work: impl FnMut() + Send) 
                     work();
                 }
             });
-            let times = spell(rally);
+            let times = spells(rally, 1);
             is_over.store(true, Ordering::Relaxed);
             times
         })?);
@@ -66,9 +66,6 @@ fn measure(command: &str, rally: &mut Rally<'_>, mut work: impl FnMut() + Send) 
 
 /// One check of 10,000 games outlasts all the spells, so the quiet ones come before and after it.
 fn measure_check(rally: &mut Rally<'_>, checker: &Player) -> Result<Row> {
-    let spells = |rally: &mut Rally<'_>, count| -> Result<Vec<_>> {
-        Ok((0..count).map(|_| spell(rally)).collect::<Result<Vec<_>>>()?.concat())
-    };
     let mut quiet = spells(rally, SPELLS / 2)?;
     let busy = thread::scope(|scope| {
         let check = scope.spawn(|| checker.text(&["check"]));
@@ -81,8 +78,8 @@ fn measure_check(rally: &mut Rally<'_>, checker: &Player) -> Result<Row> {
     Ok(row("check", &busy, &quiet))
 }
 
-fn spell(rally: &mut Rally<'_>) -> Result<Vec<Duration>> {
-    let [times] = in_turn(MOVES_PER_SPELL, [&mut || rally.play()])?;
+fn spells(rally: &mut Rally<'_>, count: usize) -> Result<Vec<Duration>> {
+    let [times] = in_turn(count * MOVES_PER_SPELL, [&mut || rally.play()])?;
     Ok(times)
 }
 
