@@ -1,6 +1,7 @@
 //! How a game ends, and who wins it.
 
-use super::position::Phase;
+use super::disproof::Disproof;
+use super::position::{Board, Phase};
 use super::{EyeOfRa, Point};
 use crate::{Game, Seat, SeatSet};
 
@@ -29,8 +30,12 @@ impl EyeOfRa {
 
     /// Ends the game if `stone` has made Black live in the Eye, and says whether it did.
     pub(super) fn judge_life(&mut self, stone: Point) -> bool {
-        let (stones, barred) = (self.stones(), self.variant.barred());
-        let lives = stones.may_bring_life(stone, barred) && stones.black_lives_in_eye(barred);
+        let Board { stones, disproof, .. } = &mut self.board;
+        if !disproof.as_ref().is_some_and(|disproof| disproof.survives(stones, stone)) {
+            *disproof = Disproof::find(stones, self.variant.barred());
+        }
+        let lives = disproof.is_none();
+        debug_assert_eq!(lives, stones.black_lives_in_eye(self.variant.barred()));
         if lives {
             self.phase = Phase::Over(Ending::BlackLives);
         }

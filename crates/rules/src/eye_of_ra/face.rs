@@ -115,7 +115,7 @@ impl Fits {
     #[inline]
     pub(super) fn open(self) -> Faces {
         let is_open = |face: usize| u8::from(self.0 & Self::LACKING[face] != 0);
-        Faces((0..4).fold(0, |open, face| open | is_open(face) << face))
+        Faces(is_open(0) | is_open(1) << 1 | is_open(2) << 2 | is_open(3) << 3)
     }
 
     /// After one more stone, which may count for any of `faces`.

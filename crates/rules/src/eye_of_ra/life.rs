@@ -1,6 +1,8 @@
 //! Unconditional life, by Benson's algorithm (David Benson, "Life in the game of Go", 1976).
 
-use super::{Colour, Point, Points, Stones};
+use super::disproof::Disproof;
+use super::rims::Rims;
+use super::{Colour, Points, Stones};
 
 /// The stones that cannot be captured even if their owner passes for ever.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,55 +43,13 @@ impl Stones {
         }
     }
 
-    /// Whether Black has a living stone in the Eye. It nearly always stops at a cheap first test.
+    /// Whether Black has a living stone in the Eye.
     pub fn black_lives_in_eye(&self, barred: Points) -> bool {
-        self.may_have_two_eyes(Points::EYE, barred)
-            && self.life(Colour::Black, barred).stones.meets(Points::EYE)
-    }
-
-    /// Whether the stone just played at `point` could have brought a Black chain to life. Life
-    /// that does not rest on the stone's chain, or on its region, was there before it.
-    pub(super) fn may_bring_life(&self, point: Point, barred: Points) -> bool {
-        let (black, stone) = (self.of(Colour::Black), Points::only(point));
-        if !black.meets(Points::EYE) {
-            return false;
-        }
-        let touching = black.sides_of(point).count_ones();
-        let is_black = black.contains(point);
-        if is_black && (touching != 1 || Points::EYE.contains(point)) {
-            return self.may_have_two_eyes(stone, barred);
-        }
-        let changed = if is_black { stone.neighbours() } else { stone };
-        !self.unspoiled(changed, black, black.neighbours(), barred).is_empty()
-            && (touching == 0 || self.may_have_two_eyes(stone.neighbours(), barred))
-    }
-
-    /// Whether the Black chains on `points`, taken together, have two regions that could be eyes.
-    fn may_have_two_eyes(&self, points: Points, barred: Points) -> bool {
-        let black = self.of(Colour::Black);
-        let beside = points.flood(black).neighbours();
-        let rims = self.unspoiled(beside, black, beside, barred);
-        let first = rims.iter().next().map(|point| Points::only(point).flood(Points::ALL - black));
-        first.is_some_and(|region| !(rims - region).is_empty())
+        Disproof::find(self, barred).is_none()
     }
 
     /// The regions cut out by `own` in which every empty point is beside it.
     pub(super) fn small_regions(&self, own: Points, barred: Points) -> Points {
-        let beside = own.neighbours();
-        self.unspoiled(beside, own, beside, barred).flood(Points::ALL - own)
-    }
-
-    /// Those of `points` whose region has no barred point, and no empty point but those `beside`.
-    fn unspoiled(&self, points: Points, own: Points, beside: Points, barred: Points) -> Points {
-        let outside = Points::ALL - own;
-        let mut spoiled = (self.empty() - beside) | (barred & outside);
-        loop {
-            let left = (points & outside) - spoiled;
-            let wider = (spoiled | spoiled.neighbours()) & outside;
-            if left.is_empty() || (wider - spoiled).is_empty() {
-                return left;
-            }
-            spoiled = wider;
-        }
+        Rims::find(self, own, own.neighbours(), barred, |left| !left.is_empty()).regions()
     }
 }

@@ -2,6 +2,7 @@
 
 mod about;
 mod advice;
+mod disproof;
 mod ending;
 mod face;
 mod history;
@@ -12,6 +13,7 @@ mod point;
 mod points;
 mod position;
 mod refusal;
+mod rims;
 mod stones;
 mod turn;
 mod variant;

@@ -54,22 +54,29 @@ impl EyeOfRa {
         self.blacks().iter().any(|seat| any_of(low(seat)) || any_of(self.black_points(seat)))
     }
 
-    /// Whether a point is empty and in a face that the seat on turn may use. These two tests
-    /// refuse most of the board, so they come first and cost little.
-    #[inline]
-    pub(super) fn check_open(&self, point: Point) -> Result<(), Refusal> {
+    /// Works out anew the empty points in the faces that the seat on turn may use.
+    pub(super) fn update_open_points(&mut self) {
         let area = match self.phase {
             Phase::Black { checked: false, .. } if self.variant.white_referees => Faces::ALL,
             Phase::Black { seat, .. } => self.faces_of(seat),
             Phase::White { fits, .. } => fits.open() & self.variant.white_faces,
-            Phase::Answer { .. } | Phase::Over(_) => return Ok(()),
+            // No stone is due, and that is the refusal to give.
+            Phase::Answer { .. } | Phase::Over(_) => {
+                self.open_points = Points::ALL;
+                return;
+            }
         };
-        let is_empty = self.stones().is_empty_at(point);
-        if is_empty & area.points().contains(point) {
+        self.open_points = *area.points() & self.stones().empty();
+    }
+
+    /// This test refuses most of the board, so it comes first and costs little.
+    #[inline]
+    pub(super) fn check_open(&self, point: Point) -> Result<(), Refusal> {
+        if self.open_points.contains(point) {
             return Ok(());
         }
         Err(match self.phase {
-            _ if !is_empty => Refusal::Occupied(point),
+            _ if !self.stones().is_empty_at(point) => Refusal::Occupied(point),
             Phase::Black { seat, .. } => Refusal::OutsideFace(point, self.face(seat)),
             _ if Points::EYE.contains(point) => Refusal::InEye(point),
             _ if self.variant.white_faces.points().contains(point) => Refusal::FaceUsed(point),

@@ -97,6 +97,13 @@ impl Points {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
+    /// Whether there are two points or more.
+    #[inline]
+    pub(super) fn has_several(self) -> bool {
+        let words = self.0.iter().filter(|&&word| word != 0).count();
+        words > 1 || self.0.iter().any(|word| word & word.wrapping_sub(1) != 0)
+    }
+
     /// Whether the sets share a point.
     #[inline]
     pub fn meets(self, other: Self) -> bool {
@@ -142,12 +149,20 @@ impl Points {
     pub fn flood(self, within: Self) -> Self {
         let mut reached = self & within;
         loop {
-            let wider = (reached | reached.neighbours()) & within;
-            // Comparing the two for equality would call `memcmp`, which takes longer than the step.
-            if (wider - reached).is_empty() {
+            let mut fresh = 0;
+            // Each word is updated in place, so that the next builds on it in the same pass.
+            for (index, open) in within.0.into_iter().enumerate() {
+                let near = reached.shifted_word::<1>(index)
+                    | reached.shifted_word::<{ STRIDE as u32 }>(index);
+                let word = (reached.0[index] | near) & open;
+                // A carry runs east to the end of each stretch that has been reached.
+                let word = word | (open.wrapping_add(word) ^ open) & open;
+                fresh |= word ^ reached.0[index];
+                reached.0[index] = word;
+            }
+            if fresh == 0 {
                 return reached;
             }
-            reached = wider;
         }
     }
 
@@ -167,11 +182,14 @@ impl Points {
     /// The set moved both ways by `BITS`.
     #[inline]
     fn shifted<const BITS: u32>(self) -> Self {
-        Self(std::array::from_fn(|index| {
-            let below = if index > 0 { self.0[index - 1] >> (64 - BITS) } else { 0 };
-            let above = if index + 1 < WORDS { self.0[index + 1] << (64 - BITS) } else { 0 };
-            self.0[index] << BITS | self.0[index] >> BITS | below | above
-        }))
+        Self(std::array::from_fn(|index| self.shifted_word::<BITS>(index)))
+    }
+
+    #[inline]
+    fn shifted_word<const BITS: u32>(&self, index: usize) -> u64 {
+        let below = if index > 0 { self.0[index - 1] >> (64 - BITS) } else { 0 };
+        let above = if index + 1 < WORDS { self.0[index + 1] << (64 - BITS) } else { 0 };
+        self.0[index] << BITS | self.0[index] >> BITS | below | above
     }
 
     #[inline]

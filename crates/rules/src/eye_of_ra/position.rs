@@ -1,9 +1,10 @@
 //! A position.
 
+use super::disproof::Disproof;
 use super::ending::Ending;
 use super::face::Fits;
 use super::history::History;
-use super::{Colour, Move, Point, Refusal, Stones, Variant, about, view};
+use super::{Colour, Move, Point, Points, Refusal, Stones, Variant, about, view};
 use crate::{About, Diagram, Game, Options, Seat, SeatSet, SetupError, Side};
 
 /// A position of Eye of Ra.
@@ -13,6 +14,8 @@ pub struct EyeOfRa {
     pub(super) board: Board,
     pub(super) history: History,
     pub(super) phase: Phase,
+    /// Follows from the phase and the stones, and is updated with them.
+    pub(super) open_points: Points,
     pub(super) active: SeatSet,
     pub(super) moves: u16,
     pub(super) is_first_turn: bool,
@@ -34,6 +37,8 @@ pub(super) struct Board {
     pub(super) begun: SeatSet,
     pub(super) placed_this_turn: bool,
     pub(super) strays: [u16; 5],
+    /// Why Black did not live after the last stone that was judged.
+    pub(super) disproof: Option<Disproof>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -119,8 +124,8 @@ impl EyeOfRa {
     #[must_use]
     pub fn with_scene(mut self, stones: Stones, to_move: Colour) -> Self {
         let height = stones.of(Colour::Black).iter().map(Point::line).max().unwrap_or_default();
-        self.board =
-            Board { stones, height, begun: self.blacks(), placed_this_turn: true, ..self.board };
+        let (begun, strays, disproof) = (self.blacks(), self.board.strays, None);
+        self.board = Board { stones, height, begun, placed_this_turn: true, strays, disproof };
         self.history = History::from(&stones);
         self.is_first_turn = false;
         self.disputed = None;
@@ -131,6 +136,7 @@ impl EyeOfRa {
             Colour::Black => self.begin_turn(),
             Colour::White => self.next_black(self.white()),
         }
+        self.update_open_points();
         self
     }
 }
@@ -143,8 +149,9 @@ impl Game for EyeOfRa {
 
     fn start(players: u8, options: &Options) -> Result<Self, SetupError> {
         let variant = Variant::new(players, options)?;
-        Ok(Self {
+        let mut game = Self {
             phase: Phase::Black { seat: Seat(0), extra: variant.handicaps[0], checked: false },
+            open_points: Points::EMPTY,
             variant,
             board: Board::default(),
             history: History::from(&Stones::default()),
@@ -154,7 +161,9 @@ impl Game for EyeOfRa {
             turns_left: options.get("turns").parse().ok().filter(|&turns| turns > 0),
             penalty: 0,
             disputed: None,
-        })
+        };
+        game.update_open_points();
+        Ok(game)
     }
 
     fn seat_name(&self, seat: Seat) -> &'static str {
@@ -223,6 +232,7 @@ impl Game for EyeOfRa {
         if self.stone_to_answer().is_none() {
             self.disputed = None;
         }
+        self.update_open_points();
     }
 
     fn needs_confirmation(&self, mv: Move) -> bool {

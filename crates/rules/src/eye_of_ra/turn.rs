@@ -27,6 +27,7 @@ impl EyeOfRa {
         }
         self.moves += 1;
         self.judge_length();
+        self.update_open_points();
         Ok(())
     }
 

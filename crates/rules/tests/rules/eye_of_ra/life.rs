@@ -3,9 +3,12 @@
 
 use std::collections::HashMap;
 
-use benben_rules::eye_of_ra::{Colour, Point, Points, Stones};
+use benben_rules::Game;
+use benben_rules::eye_of_ra::{Colour, Move, Point, Points, Stones};
 use rand::RngExt;
+use rand::seq::IteratorRandom;
 
+use super::{game, start};
 use crate::support::rng;
 
 /// The south-west corner of the board, inside a White wall that has liberties to spare. A set of
@@ -105,6 +108,24 @@ fn random_arrangements_of_a_six_by_four_corner() {
         }
     }
     assert!(partly_living > 100, "only {partly_living} had both living and dead stones");
+}
+
+#[test]
+fn a_game_is_won_exactly_when_a_stone_in_the_eye_comes_alive() {
+    let (mut rng, mut wins) = (rng(9), 0);
+    for words in ["5", "5 eyes=outside", "3 bounds=lenient"].repeat(100) {
+        let (mut game, mut is_alive) = (game(&start(words)).clone(), false);
+        while game.to_move().is_some() {
+            assert!(!is_alive, "{words} went on with {:?}", game.stones());
+            let point = game.legal_points().iter().choose(&mut rng);
+            game.play(point.map_or(Move::Pass, Move::Stone)).unwrap();
+            let life = game.stones().life(Colour::Black, game.variant().barred());
+            is_alive = life.stones.meets(Points::EYE);
+        }
+        assert_eq!(game.ending().unwrap().contains("lives"), is_alive, "{:?}", game.stones());
+        wins += usize::from(is_alive);
+    }
+    assert!(wins > 200, "only {wins} games were won");
 }
 
 /// Rows from the north. `X` must be alive, and `x` must not.
