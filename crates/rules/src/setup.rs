@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::str::FromStr;
+use std::sync::Arc;
 
 use crate::{About, Position, Seat, SeatSet, registry};
 
@@ -29,7 +30,7 @@ impl Options {
 pub struct Setup {
     players: u8,
     options: Options,
-    first: Position,
+    first: Arc<Position>,
 }
 
 /// Why a game cannot be set up as asked.
@@ -84,7 +85,7 @@ impl Setup {
             values.entry(spec.key).or_insert_with(|| spec.values.default_for(players));
         }
         let options = Options(values);
-        let first = (registered.start)(players, &options)?;
+        let first = Arc::new((registered.start)(players, &options)?);
         Ok(Self { players, options, first })
     }
 
@@ -138,7 +139,7 @@ impl Setup {
 
     /// The first position.
     pub fn start(&self) -> Position {
-        self.first.clone()
+        Position::clone(&self.first)
     }
 
     /// The game's own name for a seat.
