@@ -1,8 +1,9 @@
 //! The long parts of an audit, which need no access to the store and can run on any thread.
 //!
 //! An audit compares the index with the journal. Then it rewrites the journal, if that is damaged
-//! or mostly out of date, and builds a new index, if the old one is wrong or its journal has gone.
-//! Each step works on the frames that there were when it began. The store takes in the later ones.
+//! or mostly out of date, and builds a new index, if the old one is wrong or wasteful or its journal
+//! has gone. Each step works on the frames that there were when it began. The store takes in the
+//! later ones.
 
 use std::io;
 use std::path::PathBuf;
@@ -20,6 +21,8 @@ use crate::{StoreError, files};
 
 /// A journal larger than this is rewritten once most of it is out of date.
 const COMPACTED_BYTES: u64 = 16 * 1024 * 1024;
+/// sled gives no space back, so an index is built again once it is this much over its contents.
+const WASTED_INDEX_BYTES: u64 = 16 * 1024 * 1024;
 /// After an audit has failed, as on a full disk, the next waits this many times as long as it took.
 const REST_FACTOR: u32 = 20;
 const SHORTEST_REST: Duration = Duration::from_secs(60);
@@ -92,6 +95,7 @@ pub(crate) struct Comparison {
     pub(crate) catalog: Catalog,
     pub(crate) differences: Result<Vec<Subject>, IndexError>,
     pub(crate) should_compact: bool,
+    pub(crate) should_reindex: bool,
 }
 
 #[derive(Debug)]
@@ -125,9 +129,13 @@ impl AuditStep {
 
 impl Comparison {
     pub(crate) fn new(catalog: Catalog, frames: &Frames, index: Option<&Index>) -> Self {
+        let contents = catalog.bytes();
+        // Even a new index is up to a quarter larger than its contents.
+        let is_wasteful = |bytes| bytes > contents + contents / 4 + WASTED_INDEX_BYTES;
         Self {
             differences: index.map_or(Ok(Vec::new()), |index| catalog.differences(index)),
-            should_compact: frames.end() > COMPACTED_BYTES.max(3 * catalog.bytes()),
+            should_compact: frames.end() > COMPACTED_BYTES.max(3 * contents),
+            should_reindex: index.is_some_and(|index| index.bytes().is_ok_and(is_wasteful)),
             catalog,
         }
     }

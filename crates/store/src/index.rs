@@ -199,6 +199,11 @@ impl Index {
         })
     }
 
+    /// Its size on disk.
+    pub(crate) fn bytes(&self) -> Result<u64, IndexError> {
+        self.with(|files| Ok(files.db.size_on_disk()? + files.packs.bytes()))
+    }
+
     pub(crate) fn flush(&self) -> Result<(), IndexError> {
         self.with(|files| {
             files.packs.sync()?;

@@ -54,7 +54,7 @@ impl Packs {
     /// The entries of a run and of all those before it, oldest first.
     pub(crate) fn read(&self, mut pointer: Pointer) -> io::Result<Vec<u8>> {
         let changed = || io::Error::new(ErrorKind::InvalidData, "its entries have changed");
-        let (mut runs, mut end) = (Vec::new(), self.lock().end);
+        let (mut runs, mut end) = (Vec::new(), self.bytes());
         while pointer != Pointer::NONE {
             // Each run lies before the next, which bounds both the loop and what it allocates.
             if pointer.offset.saturating_add(pointer.length.into()) > end {
@@ -65,13 +65,16 @@ impl Packs {
             if crc32fast::hash(&run) != pointer.checksum {
                 return Err(changed());
             }
-            let (before, entries) = Pointer::split_off(&run).ok_or_else(changed)?;
-            runs.push(entries.to_vec());
+            let (before, _) = Pointer::split_off(&run).ok_or_else(changed)?;
+            runs.push(run);
             end = pointer.offset;
             pointer = before;
         }
-        runs.reverse();
-        Ok(runs.concat())
+        Ok(Vec::from_iter(runs.iter().rev().map(|run| &run[Pointer::BYTES..])).concat())
+    }
+
+    pub(crate) fn bytes(&self) -> u64 {
+        self.lock().end
     }
 
     pub(crate) fn sync(&self) -> io::Result<()> {
@@ -84,6 +87,7 @@ impl Packs {
 }
 
 impl Pointer {
+    const BYTES: usize = 16;
     /// What comes before a game's first run.
     pub(crate) const NONE: Self = Self { offset: 0, length: 0, checksum: 0 };
 

@@ -365,7 +365,7 @@ impl Store {
     }
 
     fn judge_index(&mut self, found: Comparison, covered: u64) -> Result<Option<Task>, StoreError> {
-        let Comparison { mut catalog, differences, should_compact } = found;
+        let Comparison { mut catalog, differences, should_compact, should_reindex } = found;
         if catalog.replay(self.journal.frames(), covered)?.is_some() {
             return self.take_in(Outcome::JournalDamaged, covered);
         }
@@ -390,7 +390,14 @@ impl Store {
         if should_compact {
             return Ok(Some(Task::Compact(catalog)));
         }
-        Ok((!self.has_index()).then(|| self.reindex_task(None)))
+        Ok((should_reindex || !self.has_index()).then(|| self.retire_index(catalog)))
+    }
+
+    /// Reads from the journal, of which `catalog` must hold all, while a new index is built.
+    fn retire_index(&mut self, catalog: Catalog) -> Task {
+        let old = self.lookup.index().cloned();
+        self.lookup = Lookup::in_catalog(catalog);
+        self.reindex_task(old)
     }
 
     fn reindex_task(&self, old: Option<Index>) -> Task {
@@ -428,9 +435,7 @@ impl Store {
             self.report(repair);
         }
         // The index counts in the old journal's offsets.
-        let old = self.lookup.index().cloned();
-        self.lookup = Lookup::in_catalog(catalog);
-        Ok(self.reindex_task(old))
+        Ok(self.retire_index(catalog))
     }
 
     fn adopt_index(&mut self, index: Index, old: Option<PathBuf>) -> Result<(), StoreError> {

@@ -130,6 +130,30 @@ fn a_compaction_keeps_what_is_committed_meanwhile_and_survives_a_crash_at_any_st
 }
 
 #[test]
+fn a_wasteful_index_is_built_again_while_commits_go_on_and_survives_a_crash_at_any_step() {
+    for stop in 0.. {
+        let (home, mut playing) = (Home::filled(), Playing::default());
+        let packs_bytes = || fs::metadata(home.path("store/index/packs-1")).unwrap().len() as usize;
+        home.enlarge();
+        home.edit("store/index/packs-1", |bytes| bytes.resize(20 * MIB, 0));
+        let mut store = home.open();
+        let is_done = playing.audit(&mut store, stop);
+        playing.make_move(&mut store);
+        assert_eq!(packs_bytes() < MIB, stop >= 3, "{stop}");
+        assert_eq!(store.repairs(), [""; 0]);
+        drop(store);
+
+        let mut store = home.open();
+        playing.assert_in(&mut store);
+        assert!(packs_bytes() < MIB, "{stop}");
+        assert_eq!((store.repairs(), store.is_doubtful()), (&[][..], false), "{stop}");
+        if is_done {
+            break;
+        }
+    }
+}
+
+#[test]
 fn a_journal_damaged_in_use_is_repaired_while_commits_go_on() {
     let damages: [fn(&mut Vec<u8>); 2] = [|bytes| bytes[2000] ^= 1, |bytes| bytes.truncate(2000)];
     for damage in damages {
