@@ -156,7 +156,9 @@ impl Driver {
                     workers::spawn_job(&self.inbox, job, || workers::think(thought));
                 }
                 Output::StartJob(job, Work::ReadRecord(text)) => {
-                    workers::spawn_job(&self.inbox, job, move || work::read_record(&text));
+                    workers::spawn_background_job(&self.inbox, job, move || {
+                        work::read_record(&text)
+                    });
                 }
                 Output::StartJob(job, Work::Check) => self.upkeep.check(store, job),
                 Output::Log(Severity::Warning, message) => tracing::warn!("{message}"),

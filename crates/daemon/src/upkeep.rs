@@ -91,6 +91,7 @@ impl Upkeep {
         }
     }
 
+    /// An audit keeps its priority, since it holds locks in sled that a move can need.
     fn run(&self, step: AuditStep) {
         workers::spawn(&self.inbox, || step.run(), |output| Message::Audited(output.ok()));
     }
@@ -101,7 +102,7 @@ impl Upkeep {
                 let (findings, reader) =
                     (findings(audit, store.take_journal_loss()), store.reader());
                 self.activity = Activity::Reading(job);
-                workers::spawn_job(&self.inbox, job, || verify(reader, findings));
+                workers::spawn_background_job(&self.inbox, job, || verify(reader, findings));
             }
             (Activity::Auditing(Some(job)), Err(failure)) => {
                 self.inbox.send(Message::JobDone(job, Done::Failed(failure)));

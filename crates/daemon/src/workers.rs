@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use benben_api::{Code, Failure};
 use benben_node::JobId;
 use benben_node::work::{Done, Thought};
+use benben_platform::process;
 
 use crate::inbox::{Inbox, Message};
 
@@ -31,6 +32,19 @@ pub(crate) fn spawn<T>(
 
 pub(crate) fn spawn_job(inbox: &Inbox, job: JobId, work: impl FnOnce() -> Done + Send + 'static) {
     spawn(inbox, work, move |result| Message::JobDone(job, result.unwrap_or_else(Done::Failed)));
+}
+
+/// For a job that no clock runs against. A scheduler lets a busy thread finish its time slice, which
+/// is longer than a move takes.
+pub(crate) fn spawn_background_job(
+    inbox: &Inbox,
+    job: JobId,
+    work: impl FnOnce() -> Done + Send + 'static,
+) {
+    spawn_job(inbox, job, || {
+        process::give_way();
+        work()
+    });
 }
 
 pub(crate) fn think(thought: Thought) -> Done {
