@@ -33,6 +33,8 @@ pub(crate) struct Club {
     peers: Vec<Player>,
     script: Script,
     games: Vec<Offered>,
+    /// The hub's memory once the peers had connected, and once their games had begun.
+    opening_bytes: [f64; 2],
 }
 
 pub(crate) struct Load {
@@ -53,9 +55,13 @@ impl Club {
             Ok(peer)
         })?;
         let script = Script::usual(GNAQUSH, 0)?;
-        let mut club = Self { opponents, hub, peers, script, games: Vec::new() };
+        let mut club =
+            Self { opponents, hub, peers, script, games: Vec::new(), opening_bytes: [0.0; 2] };
+        sleep(SETTLING);
+        let connected = club.hub_bytes()?;
         club.games = share(size * GAMES_PER_HOST, |game| Ok(club.script.begin(club.seats(game))))?;
         sleep(SETTLING);
+        club.opening_bytes = [connected, club.hub_bytes()?];
         Ok(club)
     }
 
@@ -65,6 +71,10 @@ impl Club {
 
     pub(crate) fn hub_bytes(&self) -> Result<f64> {
         Ok(Process::of(&self.hub).resident_bytes()? as f64)
+    }
+
+    pub(crate) fn opening_bytes(&self) -> [f64; 2] {
+        self.opening_bytes
     }
 
     fn seats(&self, game: usize) -> [&Player; 2] {

@@ -77,11 +77,17 @@ fn play_both(
     })
 }
 
-fn memory(large: &Club, small: &Club, peers: usize) -> Result<[Row; 2]> {
+fn memory(large: &Club, small: &Club, peers: usize) -> Result<[Row; 4]> {
+    let for_each_peer = |what, large: f64, small: f64| {
+        Row::new(what, Unit::Bytes, (large - small) / (peers - peers / 10) as f64)
+    };
+    let ([connected, begun], [small_connected, small_begun]) =
+        (large.opening_bytes(), small.opening_bytes());
     let (large, small) = (large.hub_bytes()?, small.hub_bytes()?);
-    let each = (large - small) / (peers - peers / 10) as f64;
     Ok([
         Row::new("  memory", Unit::Bytes, large).beside(small),
-        Row::new("  memory for each peer with five games", Unit::Bytes, each).at_most(0.2e6),
+        for_each_peer("  memory for each peer with five games", large, small).at_most(0.2e6),
+        for_each_peer("    before the first move", begun, small_begun),
+        for_each_peer("    before the games", connected, small_connected),
     ])
 }

@@ -27,9 +27,13 @@ pub(crate) fn beside_floor() -> Result<Vec<Row>> {
     let [ann, bob, cy, di] = ["Ann", "Bob", "Cy", "Di"].map(Player::new);
     let mut gnaqush = Rally::new([&ann, &bob], whole_games(GNAQUSH, MOVES)?)?;
     let mut eye_of_ra = Rally::new([&cy, &di], whole_games(EYE_OF_RA, MOVES)?)?;
-    let mut floor = Pair::floor()?;
-    let [gnaqush, eye_of_ra, floor] =
-        in_turn(MOVES, [&mut || gnaqush.play(), &mut || eye_of_ra.play(), &mut || floor.play()])?;
+    let (mut floor, mut split) = (Pair::floor()?, Pair::split_floor()?);
+    let [gnaqush, split, eye_of_ra, floor] = in_turn(
+        MOVES,
+        [&mut || gnaqush.play(), &mut || split.play(), &mut || eye_of_ra.play(), &mut || {
+            floor.play()
+        }],
+    )?;
 
     let mut rows = Vec::new();
     for (game, times) in [("Gnaqush", gnaqush), ("Eye of Ra", eye_of_ra)] {
@@ -39,6 +43,7 @@ pub(crate) fn beside_floor() -> Result<Vec<Row>> {
             rows.push(Row::times(what, benben, floor).at_most(limit));
         }
     }
+    rows.push(Row::times("The floor on two threads, p50", median(&split), median(&floor)));
     Ok(rows)
 }
 

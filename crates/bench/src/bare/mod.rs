@@ -14,6 +14,7 @@ use libp2p::Multiaddr;
 use tempfile::TempDir;
 
 pub(crate) use self::event::BareEvents;
+use self::floor::Threads;
 use crate::Result;
 use crate::usage::Process;
 
@@ -27,6 +28,9 @@ pub(crate) enum Node {
     /// Signs, stores and gossips its client's lines, and checks, stores and shows its peer's.
     #[command(hide = true)]
     Floor { dir: PathBuf, peer: Option<Multiaddr> },
+    /// The same, with the disk on a thread of its own.
+    #[command(hide = true)]
+    SplitFloor { dir: PathBuf, peer: Option<Multiaddr> },
     /// Runs the behaviours that a daemon runs, and does nothing with them.
     #[command(hide = true)]
     Swarm { dir: PathBuf, peer: Option<Multiaddr> },
@@ -36,7 +40,10 @@ impl Node {
     pub(crate) fn serve(self) -> Result<()> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         match self {
-            Self::Floor { dir, peer } => runtime.block_on(floor::serve(&dir, peer)),
+            Self::Floor { dir, peer } => runtime.block_on(floor::serve(&dir, peer, Threads::One)),
+            Self::SplitFloor { dir, peer } => {
+                runtime.block_on(floor::serve(&dir, peer, Threads::Two))
+            }
             Self::Swarm { dir, peer } => runtime.block_on(swarm::idle(&dir, peer)),
         }
     }
@@ -52,6 +59,10 @@ pub(crate) struct Pair {
 impl Pair {
     pub(crate) fn floor() -> Result<Self> {
         Self::start("floor")
+    }
+
+    pub(crate) fn split_floor() -> Result<Self> {
+        Self::start("split-floor")
     }
 
     pub(crate) fn idle() -> Result<Self> {
