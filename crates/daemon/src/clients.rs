@@ -3,21 +3,11 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use benben_api::call::Response;
 use benben_api::{Event, Failure};
+use benben_driver::{event_line, reply_line};
 use benben_model::Reply;
 use benben_node::ClientId;
-use serde::Serialize;
 use tokio::sync::{mpsc, oneshot};
-
-/// A value as it goes over the socket.
-pub(crate) fn line(value: &impl Serialize) -> String {
-    serde_json::to_string(value).unwrap_or_default() + "\n"
-}
-
-pub(crate) fn reply_line(result: Result<Reply, Failure>) -> String {
-    line(&result.map_or_else(Response::Error, Response::Ok))
-}
 
 pub(crate) enum Sink {
     Reply(oneshot::Sender<Result<Reply, Failure>>),
@@ -64,7 +54,7 @@ impl Clients {
 
     /// A listener that has fallen behind is cut off, and then says that it has gone.
     pub(crate) fn tell(&mut self, clients: &[ClientId], event: &Event) {
-        let text: Arc<str> = line(event).into();
+        let text: Arc<str> = event_line(event).into();
         for client in clients {
             let Some(stream) = self.streams.get_mut(client) else { continue };
             let mut text = text.clone();

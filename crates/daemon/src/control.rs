@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use benben_api::call::{self, Call, Greeting, MAX_LINE_BYTES, Request, Response};
 use benben_api::{Code, Event, Failure, HomeLock, VERSION};
+use benben_driver::{event_line, line, reply_line};
 use benben_model::Reply;
 use benben_platform::socket::{Accepted, Address, Listener};
 use serde::Deserialize;
@@ -14,7 +15,6 @@ use tokio::sync::Semaphore;
 use tokio::task::spawn_blocking;
 use tokio::time::{MissedTickBehavior, sleep, timeout};
 
-use crate::clients::{line, reply_line};
 use crate::inbox::{Inbox, Message};
 use crate::pending::{self, until_stuck};
 use crate::web::Web;
@@ -167,7 +167,7 @@ impl Client {
                 next = timeout(KEEP_ALIVE, lines.recv()) => match next {
                     Ok(Some(text)) => text,
                     Ok(None) => return Ok(()),
-                    Err(_) if has_replied => line(&Event::KeepAlive).into(),
+                    Err(_) if has_replied => event_line(&Event::KeepAlive).into(),
                     Err(_) => continue,
                 },
                 // A stream has no way to say why it ends, but the client's next call will.

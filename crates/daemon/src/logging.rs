@@ -7,16 +7,17 @@ use file_rotate::compression::Compression;
 use file_rotate::suffix::AppendCount;
 use file_rotate::{ContentLimit, FileRotate};
 use tracing::level_filters::LevelFilter;
+use tracing_subscriber::filter::Targets;
 use tracing_subscriber::prelude::*;
-use tracing_subscriber::{EnvFilter, Layer, fmt};
+use tracing_subscriber::{Layer, fmt};
 
 const FILE_BYTES: usize = 2 * 1024 * 1024;
 const OLD_FILES: usize = 2;
 
 /// `BENBEN_LOG` overrides `level`, and can also show what the libraries log.
 pub(crate) fn start(file: &Path, level: LevelFilter, to_stderr: bool) {
-    let filter = EnvFilter::try_from_env("BENBEN_LOG")
-        .unwrap_or_else(|_| EnvFilter::new(format!("benben={level}")));
+    let asked = std::env::var("BENBEN_LOG").ok().and_then(|targets| targets.parse().ok());
+    let filter = asked.unwrap_or_else(|| Targets::new().with_target("benben", level));
     let plain = || fmt::layer().with_ansi(false).with_target(false).log_internal_errors(false);
     // `FileRotate` panics if it cannot make the directory, as on a full disk.
     let has_dir = file.parent().is_some_and(Path::is_dir);

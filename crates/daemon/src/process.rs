@@ -57,6 +57,15 @@ pub fn run(
     options: Options,
     ready: impl FnOnce(&DaemonStatus),
 ) -> Result<(), Failure> {
+    serve(home, options, Box::new(ready))
+}
+
+/// Not generic, or the whole node would be compiled again for each caller.
+fn serve(
+    home: &Home,
+    options: Options,
+    ready: Box<dyn FnOnce(&DaemonStatus) + '_>,
+) -> Result<(), Failure> {
     let config = merge_options(Config::load(home)?, &options)?;
     process::prepare_to_serve().map_err(|error| cannot("start", error))?;
     let mut lock = home.lock()?;

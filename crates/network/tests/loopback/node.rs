@@ -12,7 +12,6 @@ use benben_protocol::table::Relay;
 use benben_protocol::{Identity, PlayerKey, Topic};
 use tokio::net::TcpListener;
 use tokio::runtime::{Builder, Runtime};
-use tracing_subscriber::EnvFilter;
 
 pub(crate) const TCP: &str = "/ip4/127.0.0.1/tcp/0";
 pub(crate) const QUIC: &str = "/ip4/127.0.0.1/udp/0/quic-v1";
@@ -47,8 +46,9 @@ impl Node {
     }
 
     pub(crate) fn try_new(seed: u8, config: Config) -> Result<Self, NetworkError> {
-        let log = tracing_subscriber::fmt().with_env_filter(EnvFilter::from_default_env());
-        let _ = log.with_test_writer().try_init();
+        if std::env::var_os("RUST_LOG").is_some() {
+            let _ = tracing_subscriber::fmt::try_init();
+        }
         let runtime = Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let (identity, (sender, events)) = (Identity::from_secret(&[seed; 32]), channel());
         let (network, reach) =
