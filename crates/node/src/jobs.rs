@@ -59,7 +59,8 @@ pub(crate) struct Jobs {
 impl Jobs {
     /// Has a game's bot think, if it is on turn and has not been set to already.
     pub(crate) fn think_for_bot(&mut self, game: &Game, seed: impl FnOnce() -> u64, now: Now) {
-        let Some((head, level)) = game.table().bot_to_move().filter(|_| game.is_live()) else {
+        let due = if game.is_live() { game.table().bot_to_move() } else { None };
+        let Some((head, level)) = due else {
             return self.forget_bot(game.id());
         };
         if self.bots.get(&game.id()) == Some(&head) {

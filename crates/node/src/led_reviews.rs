@@ -112,9 +112,12 @@ impl Review {
         let (Some(slide), Some(channel)) = (&self.slide, game.table().channel()) else { return };
         let (me, now) = (context.me.key(), context.now.steady);
         let request = Request::Slide(channel.topic(), slide.wrap(channel, me));
-        // Those who watched a game that is long over no longer compare it with anyone.
-        let neighbours = context.peers.connected().filter(|_| slide.leader == me);
-        for peer in game.table().peers().chain(neighbours).filter(|&peer| peer != slide.leader) {
+        let mut audience = Vec::from_iter(game.table().peers());
+        if slide.leader == me {
+            // Those who watched a game that is long over no longer compare it with anyone.
+            audience.extend(context.peers.connected());
+        }
+        for peer in audience.into_iter().filter(|&peer| peer != slide.leader) {
             let follower = self.followers.entry(peer).or_default();
             if follower.has_slide || follower.is_asked || follower.has_refused {
                 continue;
@@ -151,8 +154,8 @@ impl LedReviews {
 
     pub(crate) fn view(&self, game: &Game, me: PlayerKey) -> Option<LedReview> {
         let (leader, showing) = self.reviews.get(&game.id())?.current()?;
-        let name = slide::leader_name(game.ledger(), leader).filter(|_| is_reviewable(game))?;
-        Some(LedReview::new(leader, name, leader == me, showing.clone()))
+        let name = slide::leader_name(game.ledger(), leader)?;
+        is_reviewable(game).then(|| LedReview::new(leader, name, leader == me, showing.clone()))
     }
 
     /// Begins to lead, or shows something else. Only the host takes a review over.

@@ -39,7 +39,8 @@ impl Notifications {
         out: &mut Outbox,
         now: Now,
     ) {
-        let Some(action) = game.action().filter(|_| game.is_live()) else {
+        let due = if game.is_live() { game.action() } else { None };
+        let Some(action) = due else {
             return self.forget(game.id());
         };
         if self.told.insert(game.id(), action) == Some(action) {

@@ -181,16 +181,17 @@ pub fn is_loopback(address: &Multiaddr) -> bool {
 /// Whether an address is a number that could be reached from anywhere. A name is not, since it may
 /// stand for a private address.
 pub fn is_public(address: &Multiaddr) -> bool {
-    ip(address).filter(|_| has_one_host(address)).is_some_and(|ip| match ip {
-        IpAddr::V4(ip) => {
-            let is_reserved = matches!(
-                ip.octets(),
-                [0 | 224.., ..] | [100, 64..=127, ..] | [198, 18 | 19, ..] | [192, 0, 0, _]
-            );
-            !(is_reserved || ip.is_private() || ip.is_loopback() || ip.is_link_local())
-        }
-        IpAddr::V6(ip) => ip.segments()[0] >> 13 == 1,
-    })
+    has_one_host(address)
+        && ip(address).is_some_and(|ip| match ip {
+            IpAddr::V4(ip) => {
+                let is_reserved = matches!(
+                    ip.octets(),
+                    [0 | 224.., ..] | [100, 64..=127, ..] | [198, 18 | 19, ..] | [192, 0, 0, _]
+                );
+                !(is_reserved || ip.is_private() || ip.is_loopback() || ip.is_link_local())
+            }
+            IpAddr::V6(ip) => ip.segments()[0] >> 13 == 1,
+        })
 }
 
 /// Whether an address is a number that works only on some local network.

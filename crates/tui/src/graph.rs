@@ -13,7 +13,10 @@ const FULL: u64 = 100;
 /// Draws the viewer's curve, with the column of `shown` and those of the costliest moves marked.
 pub(crate) fn draw(analysis: &Analysis, shown: usize, canvas: &mut Canvas, area: Rect) {
     let (_, steps) = analysis.progress();
-    let Some(curve) = analysis.curves().into_iter().next().filter(|_| steps > 0) else { return };
+    if steps == 0 {
+        return;
+    }
+    let Some(curve) = analysis.curves().into_iter().next() else { return };
     let (costliest, width) = (analysis.costliest(), usize::from(area.width));
     let mut bars = Vec::new();
     for (column, cell) in area.columns().enumerate() {

@@ -94,7 +94,9 @@ impl Shelf {
 fn draw(setup: &Setup, seed: u64, shelves: &mut [Shelf]) {
     let mut turns = play(setup, seed);
     let mut taken = 0;
-    while let Some((position, key)) = turns.pop().filter(|_| taken < MOST_FROM_A_GAME) {
+    while taken < MOST_FROM_A_GAME
+        && let Some((position, key)) = turns.pop()
+    {
         if shelves.iter_mut().any(|shelf| shelf.offer(setup, &position, &key).is_some()) {
             taken += 1;
             turns.truncate(turns.len().saturating_sub(MOVES_APART));

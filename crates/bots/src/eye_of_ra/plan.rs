@@ -133,7 +133,7 @@ impl<'a> Planner<'a> {
     fn wall(&self, eye: Cell, costs: &Grid<Cost>) -> ArrayVec<Cell, 8> {
         let lines = &self.terrain.lines;
         let dearest = eye.corners().into_iter().max_by_key(|&corner| costs[corner]);
-        let spared = dearest.filter(|_| lines[eye] > 1);
+        let spared = if lines[eye] > 1 { dearest } else { None };
         eye.around().into_iter().filter(|&cell| lines[cell] > 0 && Some(cell) != spared).collect()
     }
 }

@@ -76,7 +76,7 @@ impl Shape {
         Self {
             urges: [Colour::Black, Colour::White].map(|colour| urge(ring, colour)),
             liberties,
-            mouth: mouth.filter(|_| liberties == 1 && !is_mixed),
+            mouth: if liberties == 1 && !is_mixed { mouth } else { None },
         }
     }
 

@@ -118,18 +118,23 @@ impl Judge {
         // A jailer can hold on until all its other pieces are done. Where every piece is needed,
         // the prisoner cannot finish until then. Little of that counts, as locks are traded.
         let mut left = race;
-        for lock in locks.iter().filter(|_| usize::from(game.variant().nirvana) == PIECES) {
-            let (prisoner, jailer) = (lock.prisoner.index(), lock.jailer.index());
-            let delay = race[jailer] + lock.gap - race[prisoner];
-            left[prisoner] =
-                left[prisoner].max(race[prisoner] + delay * self.values.sentence / FULL);
+        if usize::from(game.variant().nirvana) == PIECES {
+            for lock in locks.iter() {
+                let (prisoner, jailer) = (lock.prisoner.index(), lock.jailer.index());
+                let delay = race[jailer] + lock.gap - race[prisoner];
+                left[prisoner] =
+                    left[prisoner].max(race[prisoner] + delay * self.values.sentence / FULL);
+            }
         }
         left
     }
 
     fn lock(&self, game: &Gnaqush, square: Square, level: u8) -> Option<Lock> {
         let stack = game.stack(square);
-        let held = stack.get(level).filter(|_| stack.is_locked(level))?;
+        let held = stack.get(level)?;
+        if !stack.is_locked(level) {
+            return None;
+        }
         let holder = stack.iter().skip(level.into()).find(|piece| piece.seat != held.seat)?;
         let [far, near] = [held, holder].map(|p| self.courses[p.seat.index()].cost(p, square));
         Some(Lock { prisoner: held.seat, jailer: holder.seat, gap: far - near })

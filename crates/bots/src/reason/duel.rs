@@ -73,7 +73,10 @@ impl Duel {
             };
             let spoilers: Vec<_> = (corners(eye) & self.private).iter().filter(spoils).collect();
             // With two ways to spoil an old eye, no one stone would have saved it.
-            let corner = spoilers.first().filter(|_| is_new || spoilers.len() == 1)?;
+            if !is_new && spoilers.len() > 1 {
+                return None;
+            }
+            let corner = spoilers.first()?;
             Some(format!("White can make the eye at {eye} false, with {corner}."))
         })
     }

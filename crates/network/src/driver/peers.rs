@@ -156,7 +156,10 @@ impl Driver {
 
     pub(super) fn forget(&mut self, peer: PeerId, id: ConnectionId) {
         let was_best = self.connections.best(peer).is_some_and(|best| best.id == id);
-        let Some(gone) = self.connections.remove(peer, id).filter(|_| was_best) else { return };
+        let Some(gone) = self.connections.remove(peer, id) else { return };
+        if !was_best {
+            return;
+        }
         self.report_route(peer);
         let now = Instant::now();
         match gone.run {

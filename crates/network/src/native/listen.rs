@@ -16,10 +16,12 @@ const DEFAULTS: [&str; 4] =
 /// Listens as configured, and says on how many sockets. A default that fails is skipped, since a
 /// computer may lack IPv6.
 pub(crate) fn listen(swarm: &mut Swarm<Behaviour>, config: &Config) -> Result<usize, NetworkError> {
-    let defaults =
-        DEFAULTS.iter().flat_map(|text| text.parse()).filter(|_| config.listen.is_empty());
+    let mut addresses = config.listen.clone();
+    if addresses.is_empty() {
+        addresses.extend(DEFAULTS.iter().flat_map(|text| text.parse()));
+    }
     let mut count = 0;
-    for address in config.listen.iter().cloned().chain(defaults) {
+    for address in addresses {
         let again = config.previous.iter().find_map(|previous| with_port_of(&address, previous));
         let opened = again
             .and_then(|again| open(swarm, again).ok())

@@ -286,8 +286,10 @@ impl<A: Archive> Node<A> {
     /// Acts on an envelope. It is false if there is no room for it yet.
     fn open_envelope(&mut self, envelope: &Envelope) -> bool {
         let from = envelope.from;
-        let notice = self.envelopes.open(&self.me, envelope, self.now);
-        let Some(notice) = notice.filter(|_| !self.contacts.is_blocked(from)) else { return true };
+        let Some(notice) = self.envelopes.open(&self.me, envelope, self.now) else { return true };
+        if self.contacts.is_blocked(from) {
+            return true;
+        }
         let is_decline = matches!(notice, Notice::Decline(_));
         match notice {
             Notice::Decline(id) => self.take_decline(id, from),

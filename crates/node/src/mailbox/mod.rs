@@ -104,7 +104,7 @@ struct Followed {
 impl Followed {
     fn next_wake(&self) -> Option<Millis> {
         let mail = self.mail.as_ref()?;
-        let rest = self.settled.filter(|_| !mail.is_owing()).map(|(_, time)| time);
+        let rest = if mail.is_owing() { None } else { self.settled.map(|(_, time)| time) };
         mail.next_wake().into_iter().chain(rest).min()
     }
 }
@@ -186,7 +186,7 @@ impl Mailbox {
 
     pub(crate) fn next_wake(&self) -> Option<Millis> {
         let games = self.games.values().filter_map(Followed::next_wake);
-        let boxes = self.boxes.next_wake().filter(|_| self.consent.is_given());
+        let boxes = if self.consent.is_given() { self.boxes.next_wake() } else { None };
         let probe = self.probe.as_ref().map(Probe::deadline);
         games.chain(boxes).chain(probe).chain(self.relays.next_wake()).min()
     }

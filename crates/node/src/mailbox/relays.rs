@@ -115,9 +115,10 @@ impl Relays {
 
     /// The relays that were seen to hold these parts, and can still be read.
     pub(super) fn holders(&self, id: FolderId, parts: &[PartId]) -> Vec<RelayUrl> {
-        let Some(folder) = self.folders.get(&id).filter(|_| !parts.is_empty()) else {
+        let Some(folder) = self.folders.get(&id) else { return Vec::new() };
+        if parts.is_empty() {
             return Vec::new();
-        };
+        }
         let holds = |url: &&RelayUrl| folder.is_held_at(url, parts) && self.is_readable(url);
         folder.relays().filter(holds).cloned().collect()
     }

@@ -76,7 +76,7 @@ fn round(event: &TournamentView, round: &RoundView, ui: Option<Ui>) -> Html {
             let open = tournament::open_board(ui.state, event, board)?;
             Some(ui.button(Weight::Quiet, "Open", open.into()))
         });
-        let note = board.note.clone().filter(|_| ui.is_some());
+        let note = if ui.is_some() { board.note.clone() } else { None };
         html! {
             <li class="row">
                 <span class="number">{board.number.to_string()}</span>

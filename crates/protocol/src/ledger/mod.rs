@@ -231,7 +231,7 @@ impl Ledger {
     /// Picks the start to follow, and walks from it.
     pub(crate) fn recompute_verdict(&mut self) {
         let chosen = self.starts_by_preference().first().copied();
-        let earlier = self.walk.take().filter(|_| self.chosen == chosen);
+        let earlier = if self.chosen == chosen { self.walk.take() } else { None };
         self.chosen = chosen;
         let chain = self.chosen.and_then(|index| self.start_states[index].chain.as_mut());
         self.walk = chain.map(|chain| walk::walk(chain, earlier));

@@ -178,7 +178,7 @@ impl Walker {
             _ if self.let_resigners_leave(&mut position, node.ply) => Some(EndedBy::Resignation),
             _ => None,
         };
-        let to_move = node.to_move.filter(|_| ended_by.is_none());
+        let to_move = if ended_by.is_some() { None } else { node.to_move };
         let outcome = ended_by.or(self.contested.then_some(EndedBy::Dispute)).map(|ended_by| {
             Outcome { winners: position.winners(), ended_by, grade: self.grade(ended_by) }
         });

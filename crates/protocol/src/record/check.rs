@@ -223,7 +223,7 @@ fn is_covered(ledger: &Ledger, entry: &Verified) -> bool {
         Body::Offer(_) => start,
         Body::Start(_) => start.filter(|&start| start == entry.id()),
         Body::Ready(ready) => start.filter(|&start| start == ready.start),
-        Body::Join(_) => start.filter(|_| ledger.seated().any(|(_, it)| it.join == entry.id())),
+        Body::Join(_) if ledger.seated().any(|(_, it)| it.join == entry.id()) => start,
         _ => None,
     };
     head.zip(ledger.play()).is_some_and(|(head, (chain, _))| {

@@ -157,8 +157,11 @@ impl Table {
     /// Starts when the seats are full, and else turns away whoever could not be admitted.
     pub(super) fn start_or_refusal_due(&self) -> Option<(PlayerKey, Body)> {
         self.check_hosting().ok()?;
-        let start =
-            self.start_from(&self.seating_plan()).filter(|_| !self.ledger.offer().waiting_room);
+        let start = if self.ledger.offer().waiting_room {
+            None
+        } else {
+            self.start_from(&self.seating_plan())
+        };
         let misfit = || {
             self.unprompted()
                 .next()
@@ -238,10 +241,8 @@ impl Table {
                 && offer.kept_for.get(&seat).is_none_or(|&kept| kept == key)
         };
         let wanted = |&(player, seat): &Claim<'a>| {
-            (
-                player,
-                self.kept_seat(player.key).or(seat.filter(|_| offer.seating == Seating::InOrder)),
-            )
+            let wish = if offer.seating == Seating::InOrder { seat } else { None };
+            (player, self.kept_seat(player.key).or(wish))
         };
         let mut claims: Vec<_> = claims.iter().map(wanted).collect();
         claims.sort_by_key(|(_, seat)| seat.is_none());

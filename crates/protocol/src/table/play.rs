@@ -24,13 +24,12 @@ impl Table {
     pub fn play(&mut self, now: Now, mv: Move<'_>) -> Result<(), Refused> {
         self.now = now;
         let (_, walk) = self.under_way()?;
-        let contest =
-            self.contestable().filter(|_| mv.ply.is_none_or(|ply| ply == walk.verdict.ply));
         if let Some(asked) = mv.ply.filter(|&asked| asked != walk.verdict.ply) {
             let stale = Refused::StalePly { asked, ply: walk.verdict.ply };
             return if self.was_played(asked, mv.text) { Ok(()) } else { Err(stale) };
         }
-        let (head, seat) = contest
+        let (head, seat) = self
+            .contestable()
             .or(walk.verdict.to_move.map(|seat| (walk.verdict.head, seat)))
             .ok_or(Refused::Over)?;
         let mover = self.ledger.player(seat).ok_or(Refused::NotSeated)?;
@@ -59,11 +58,10 @@ impl Table {
         choice: Option<&str>,
     ) -> Result<(), Refused> {
         self.now = now;
-        let seat = self.ledger.verdict().and_then(|verdict| verdict.to_move);
-        let Some(seat) = seat.filter(|_| self.bot_to_move().is_some_and(|(at, _)| at == head))
-        else {
+        if self.bot_to_move().is_none_or(|(at, _)| at != head) {
             return Ok(());
-        };
+        }
+        let Some(seat) = self.ledger.verdict().and_then(|it| it.to_move) else { return Ok(()) };
         match choice {
             Some(text) => self.sign_move(head, seat, Move { text, ply: None, confirmed: true }),
             None => self.sign_resignation(seat),
@@ -149,8 +147,11 @@ impl Table {
     fn sign_resignation(&mut self, seat: Seat) -> Result<(), Refused> {
         let (_, walk) = self.under_way()?;
         walk.verdict.to_move.ok_or(Refused::Over)?;
-        let player = self.ledger.player(seat).filter(|_| walk.position.active().contains(seat));
-        self.act(player.ok_or(Refused::NotSeated)?.key, Body::Resign(walk.verdict.head))
+        if !walk.position.active().contains(seat) {
+            return Err(Refused::NotSeated);
+        }
+        let player = self.ledger.player(seat).ok_or(Refused::NotSeated)?;
+        self.act(player.key, Body::Resign(walk.verdict.head))
     }
 
     /// Whether someone at this computer played `text` after `ply` moves.

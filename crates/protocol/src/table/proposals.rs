@@ -62,7 +62,7 @@ impl Table {
                 ply,
                 agreed,
                 declined,
-                waiting_on: silent.filter(|_| declined.is_empty()).collect(),
+                waiting_on: if declined.is_empty() { silent.collect() } else { SeatSet::EMPTY },
             }
         };
         stances.into_iter().map(pending).collect()

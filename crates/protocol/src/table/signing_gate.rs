@@ -60,7 +60,10 @@ impl Table {
     #[doc(hidden)]
     pub fn release_withheld(&mut self) {
         let withheld = std::mem::take(&mut self.notes.withheld);
-        let Some(channel) = self.channel.as_ref().filter(|_| !withheld.is_empty()) else { return };
+        if withheld.is_empty() {
+            return;
+        }
+        let Some(channel) = &self.channel else { return };
         self.effects.extend([Effect::Remember, Effect::Changed]);
         for entry in self.ledger.entries().filter(|entry| withheld.contains(entry.id())) {
             self.effects.push(Effect::Publish(channel.wrap_entry(entry)));

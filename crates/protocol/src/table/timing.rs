@@ -330,9 +330,10 @@ impl Table {
     /// The mover asks the hubs for their count, and a judge asks the mover too. A hub has its own,
     /// and asks only to learn that no link has come and that it is not cut off.
     fn asks_time_of(&self, peer: PlayerKey) -> bool {
-        let Some(timer) = self.notes.timer.as_ref().filter(|_| self.is_clock_running()) else {
+        let Some(timer) = &self.notes.timer else { return false };
+        if !self.is_clock_running() {
             return false;
-        };
+        }
         let is_hub = self.notes.hubs.contains(&peer);
         if self.is_local_seat(timer.seat()) {
             is_hub

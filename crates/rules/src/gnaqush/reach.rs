@@ -77,7 +77,7 @@ impl Gnaqush {
     fn why_unreachable(&self, from: Square, to: Square) -> Illegal {
         let (files, ranks) = from.delta(to);
         let one_hop = matches!((files.abs(), ranks.abs()), (0 | 2, 0 | 2));
-        let over = from.offset(files / 2, ranks / 2).filter(|_| one_hop);
+        let over = if one_hop { from.offset(files / 2, ranks / 2) } else { None };
         match over {
             _ if from == to => Illegal::SameSquare,
             _ if self.blockers().contains(to) => Illegal::Blocker { square: to },

@@ -121,7 +121,8 @@ fn draw_analysis(review: &Review, analysis: &Analysis, canvas: &mut Canvas, area
     let chances = review.chances().unwrap_or_default();
     left = canvas.paragraph(left, &chances, theme::PLAIN);
     let mut x = left.x;
-    for costly in analysis.costliest().into_iter().filter(|_| left.height > 0) {
+    let costliest = if left.height > 0 { analysis.costliest() } else { Vec::new() };
+    for costly in costliest {
         let words = format!("{}. -{}", costly.ply, percent(costly.loss));
         let cell = Rect::new(x, left.y, text::width(&words), 1);
         if cell.right() <= left.right() {

@@ -39,7 +39,7 @@ struct Report {
 impl Args {
     pub(super) fn run(self, context: &Context) -> Outcome {
         // The document itself stands for its folder.
-        let parent = self.folder.parent().filter(|_| self.folder.is_file());
+        let parent = if self.folder.is_file() { self.folder.parent() } else { None };
         let folder = Folder(parent.unwrap_or(&self.folder));
         let tournament = folder.read()?;
         let event = TournamentView::of(&tournament, &[]);

@@ -182,8 +182,8 @@ impl Review {
 
     /// How the moves that are being tried end the game, if they do.
     pub fn tried_ending(&self) -> Option<String> {
-        let ending = self.field.position().ending().filter(|_| self.is_trying())?;
-        Some(format!("That ends the game: {ending}."))
+        let ending = self.field.position().ending()?;
+        self.is_trying().then(|| format!("That ends the game: {ending}."))
     }
 
     /// Each side's chances on the board, in words.

@@ -14,7 +14,10 @@ const LOOKUP_PAUSE: Duration = Duration::from_secs(3);
 impl Driver {
     /// A hub has said where it sees this daemon.
     pub(in crate::driver) fn hub_identified(&mut self, seen: &Multiaddr) {
-        let Some(ip) = address::ip(seen).filter(|_| !address::is_relayed(seen)) else { return };
+        if address::is_relayed(seen) {
+            return;
+        }
+        let Some(ip) = address::ip(seen) else { return };
         if address::is_public(seen) {
             self.drop_external(|own| own.is_ipv4() == ip.is_ipv4() && own != ip);
             // The router may have been given a new address.
