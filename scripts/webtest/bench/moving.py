@@ -73,7 +73,7 @@ class Guests:
         for page in self.pages:
             page.devtools("Page.addScriptToEvaluateOnNewDocument", source=PAGE_PROBE)
         ann.visit(f"http://{hub.host.address}/")
-        ann.offer({"Game": "Eye of Ra"}, handicap="0")
+        ann.offer({"Game": "Eye of Ra"}, handicap="0", turns="0")
         ann.give_name()
         ben.take_seat(ann.link())
         for page in self.pages:
