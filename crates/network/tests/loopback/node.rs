@@ -182,11 +182,25 @@ impl Node {
         }
     }
 
+    /// Asks, and has the other answer as often as it is asked: when both ends have dialled, the
+    /// first answer can be lost with the connection that gives way.
     #[track_caller]
     pub(crate) fn ask(&self, other: &Self) {
         self.send(Command::Request(RequestId(0), other.key, b"ping".to_vec()));
-        other.answer(|bytes| [&bytes, &b" pong"[..]].concat());
-        assert_eq!(self.response(0).unwrap(), b"ping pong");
+        let (began, turn) = (Instant::now(), PATIENCE / 1000);
+        while began.elapsed() < PATIENCE {
+            if let Some(Event::Request(responder, _, bytes)) =
+                other.poll(turn, |event| matches!(event, Event::Request(..)))
+            {
+                other.send(Command::Respond(responder, [&bytes, &b" pong"[..]].concat()));
+            }
+            if let Some(Event::Response(_, bytes)) =
+                self.poll(turn, |event| matches!(event, Event::Response(RequestId(0), _)))
+            {
+                return assert_eq!(bytes.unwrap(), b"ping pong");
+            }
+        }
+        panic!("no response came; there were {:?}", self.unread.borrow());
     }
 
     /// The next message, and who passed it on.

@@ -55,6 +55,19 @@ fn a_request_that_cannot_be_answered_fails() {
 }
 
 #[test]
+fn a_request_is_sent_again_when_its_connection_gives_way() {
+    let (ann, bob) = (Node::new(1, player(&[TCP, QUIC])), Node::new(2, player(&[QUIC])));
+    ann.connect(&bob);
+    ann.send(Command::Request(RequestId(1), bob.key, vec![1]));
+    let _unanswered = bob.expect(|event| matches!(event, Event::Request(..)));
+    // Only Bob can dial TCP, which is the better lane.
+    bob.send(Command::Want(ann.key, ann.addresses.clone()));
+    bob.answer(|bytes| bytes);
+    assert_eq!(ann.response(1), Some(vec![1]));
+    assert!(!ann.has_had(|event| matches!(event, Event::Response(..) | Event::Disconnected(_))));
+}
+
+#[test]
 fn a_whole_page_fits_in_a_response() {
     let (ann, bob) = pair(QUIC);
     let page = vec![7; benben_protocol::limits::PAGE_BYTES + 32 * 1024];
