@@ -1,10 +1,12 @@
 //! The copy of the journal's contents in sled and the packs. A panic in sled counts as damage.
 
 use std::collections::BTreeMap;
-use std::io;
+use std::fs::{File, TryLockError};
 use std::io::ErrorKind::{self, FileTooLarge, QuotaExceeded, StorageFull};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
+use std::time::{Duration, Instant};
+use std::{io, thread};
 
 use crate::batch::{self, Change};
 use crate::journal::{FIRST_FRAME, Frames};
@@ -22,6 +24,11 @@ const CACHE_BYTES: u64 = 2 * 1024 * 1024;
 /// sled syncs for each update, so a replay gathers this much of the journal for one.
 const REPLAYED_BYTES: usize = 1024 * 1024;
 const NO_ROOM: [ErrorKind; 3] = [StorageFull, QuotaExceeded, FileTooLarge];
+/// The file that sled locks.
+const SLED_FILE: &str = "db";
+/// After a panic, sled may never let go.
+const LONGEST_LOCK_WAIT: Duration = Duration::from_secs(5);
+const LOCK_PAUSE: Duration = Duration::from_millis(1);
 
 #[derive(Debug)]
 pub(crate) enum IndexError {
@@ -57,6 +64,20 @@ fn guarded<T>(work: impl FnOnce() -> sled::Result<T>) -> Result<T, IndexError> {
         sled::Error::Io(error) if NO_ROOM.contains(&error.kind()) => IndexError::Full,
         error => Damaged(error.to_string()),
     })
+}
+
+/// sled's threads hold its lock for a moment after it is closed, and sled fails rather than wait.
+fn wait_for_lock(index: &Path) -> io::Result<()> {
+    let (file, began) = (File::open(index.join(SLED_FILE))?, Instant::now());
+    loop {
+        match file.try_lock() {
+            Ok(()) => return file.unlock(),
+            Err(TryLockError::WouldBlock) if began.elapsed() < LONGEST_LOCK_WAIT => {
+                thread::sleep(LOCK_PAUSE);
+            }
+            Err(error) => return Err(error.into()),
+        }
+    }
 }
 
 fn game_prefix(game: &[u8]) -> Vec<u8> {
@@ -116,6 +137,8 @@ impl Index {
     pub(crate) const CLOSED: Self = Self(None);
 
     pub(crate) fn open(path: &Path) -> Result<Self, IndexError> {
+        // A new index has no such file, and sled reports any other trouble itself.
+        let _ = wait_for_lock(path);
         let config =
             sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
         guarded(|| Ok(Self(Some(Files { db: config.open()?, packs: Packs::open(path)? }))))
@@ -244,6 +267,36 @@ impl Drop for Index {
         let _ = guarded(|| {
             drop(files);
             Ok(())
+        });
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::mpsc;
+
+    use super::*;
+
+    #[test]
+    fn an_index_opens_straight_after_it_was_closed() {
+        let dir = tempfile::tempdir().unwrap();
+        for end in FIRST_FRAME..FIRST_FRAME + 100 {
+            let index = Index::open(dir.path()).unwrap();
+            assert_eq!(index.applied().unwrap(), end);
+            index.apply(end + 1, &[]).unwrap();
+        }
+    }
+
+    #[test]
+    fn an_index_that_is_still_closing_is_waited_for() {
+        let dir = tempfile::tempdir().unwrap();
+        let (closing, (sender, opened)) = (Index::open(dir.path()).unwrap(), mpsc::channel());
+        thread::scope(|scope| {
+            scope.spawn(|| sender.send(Index::open(dir.path())));
+            let early = opened.recv_timeout(LONGEST_LOCK_WAIT / 50);
+            assert!(early.is_err(), "{early:?}");
+            drop(closing);
+            opened.recv().unwrap().unwrap();
         });
     }
 }
