@@ -4,11 +4,14 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::os::unix::net::UnixListener;
 use std::process::{Command, Stdio};
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 
 use benben_api::{Client, Code, call};
 use benben_tests::{Player, binary, start_game};
 use rustix::process::{Pid, Signal, getsid, kill_process};
 use serde_json::json;
+use signal_hook::consts::SIGHUP;
 
 use crate::{move_once, text};
 
@@ -38,6 +41,20 @@ fn a_frozen_daemon_is_named_to_new_and_waiting_clients() {
         assert!(text(&failure["message"]).contains(&format!("process {pid}")), "{failure}");
     }
     assert_eq!(pid_of(&ann), pid);
+}
+
+#[test]
+fn a_daemon_that_does_not_answer_still_ends_with_its_player() {
+    let ann = Player::new("Ann");
+    let pid = pid_of(&ann);
+    let lock = File::open(ann.home().lock_file()).unwrap();
+    kill_process(pid, Signal::STOP).unwrap();
+    drop(ann);
+    let has_ended = lock.try_lock_shared().is_ok();
+    if !has_ended {
+        kill_process(pid, Signal::KILL).unwrap();
+    }
+    assert!(has_ended);
 }
 
 #[test]
@@ -120,6 +137,8 @@ fn a_background_daemon_keeps_neither_its_callers_files_nor_its_session() {
 
 #[test]
 fn a_hang_up_stops_a_hub_unless_it_was_ignored() {
+    // The tests may run under `nohup`. A child inherits an ignored signal, but not a handled one.
+    signal_hook::flag::register(SIGHUP, Arc::new(AtomicBool::new(false))).unwrap();
     for (wrapper, survives) in [("nohup", true), ("env", false)] {
         let hub = Player::new("Hub");
         let mut command = Command::new(wrapper);
