@@ -153,8 +153,10 @@ fn has_heard_from_host(game: &Game) -> bool {
     match game.status() {
         // Through relays there is no receipt, but a host who is there starts a full game at once.
         Status::Open if is_full && game.mail().has_read && !game.has_peer(host) => false,
+        // The host's receipt can overtake its word on the seats.
         Status::Open if game.is_seating() => {
-            game.table().is_in_step_with(host) || !game.has_peer(host)
+            let table = game.table();
+            (table.is_in_step_with(host) && !table.awaits_seat()) || !game.has_peer(host)
         }
         Status::Open => false,
         _ => true,

@@ -127,6 +127,18 @@ impl Table {
         !self.is_host() && !has_hope && self.ledger.joins().any(is_local)
     }
 
+    /// Whether the host's word on the seats has yet to name a local player whom it will admit or
+    /// turn away unasked. A host of the first release gives no such word, and is not waited for.
+    #[doc(hidden)]
+    pub fn awaits_seat(&self) -> bool {
+        let Some(announced) = &self.announced_seats else { return false };
+        self.ledger.applicants().any(|player| {
+            self.is_local(player.key)
+                && self.is_expected(player)
+                && !announced.joins.contains(&Some(player.join))
+        })
+    }
+
     /// The host's own players, kept seats and, with no waiting room, seats that were asked for.
     fn sure_claims(&self) -> Vec<Claim<'_>> {
         let (host, offer) = (self.ledger.host(), self.ledger.offer());
@@ -199,10 +211,14 @@ impl Table {
     fn unprompted(&self) -> impl Iterator<Item = &Player> {
         let claims = self.claims();
         self.ledger.applicants().filter(move |player| {
-            let is_expected = self.is_local(player.key) || self.kept_seat(player.key).is_some();
-            (is_expected || (player.has_pass && !self.ledger.offer().waiting_room))
+            (self.is_local(player.key) || self.is_expected(player))
                 && claims.iter().all(|(admitted, _)| admitted.key != player.key)
         })
+    }
+
+    fn is_expected(&self, player: &Player) -> bool {
+        self.kept_seat(player.key).is_some()
+            || (player.has_pass && !self.ledger.offer().waiting_room)
     }
 
     fn claims(&self) -> Vec<Claim<'_>> {

@@ -67,6 +67,24 @@ fn start(offer: call::New, has_hub: bool) -> World {
 }
 
 #[test]
+fn a_join_is_answered_with_its_seat_in_whatever_order_the_host_is_heard() {
+    for seed in 0..50 {
+        let mut world = World::new(seed, 3);
+        let (ticket, _) = world.offer(0, gnaqush(4)).unwrap();
+        for who in [1, 2] {
+            let began = world.now(who).steady;
+            let joined = view(&mut world, who, join(&ticket));
+            let seated = joined.players.iter().filter(|seat| seat.name.is_some()).count();
+            assert_eq!(seated, who + 1, "seed {seed}");
+            assert!(
+                world.now(who).steady - began < Millis::seconds(2),
+                "seed {seed} waited in vain"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_guest_knocks_anew_at_a_host_who_has_restarted() {
     let mut world = World::new(1, 2);
     world.offer(0, gnaqush(2)).unwrap();
