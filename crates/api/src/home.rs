@@ -4,7 +4,7 @@ use std::fs::{self, File, TryLockError};
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use benben_platform::path::expand_tilde;
 use benben_platform::socket::Address;
@@ -173,15 +173,7 @@ impl Home {
     /// A daemon whose lock file was removed takes a moment to notice and stop. Until then it has
     /// the store open, and only its lock on the key shows that.
     fn is_key_released(&self) -> bool {
-        let Ok(key) = File::open(self.key_file()) else { return true };
-        let began = Instant::now();
-        while is_refused(key.try_lock()) {
-            if began.elapsed() > KEY_PATIENCE {
-                return false;
-            }
-            thread::sleep(LOCK_PAUSE);
-        }
-        true
+        file::wait_until_unlocked(&self.key_file(), KEY_PATIENCE)
     }
 
     /// Whether a daemon holds the home.

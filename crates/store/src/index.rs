@@ -1,12 +1,13 @@
 //! The copy of the journal's contents in sled and the packs. A panic in sled counts as damage.
 
 use std::collections::BTreeMap;
-use std::fs::{File, TryLockError};
+use std::io;
 use std::io::ErrorKind::{self, FileTooLarge, QuotaExceeded, StorageFull};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
-use std::time::{Duration, Instant};
-use std::{io, thread};
+use std::time::Duration;
+
+use benben_platform::file;
 
 use crate::batch::{self, Change};
 use crate::journal::{FIRST_FRAME, Frames};
@@ -28,7 +29,6 @@ const NO_ROOM: [ErrorKind; 3] = [StorageFull, QuotaExceeded, FileTooLarge];
 const SLED_FILE: &str = "db";
 /// After a panic, sled may never let go.
 const LONGEST_LOCK_WAIT: Duration = Duration::from_secs(5);
-const LOCK_PAUSE: Duration = Duration::from_millis(1);
 
 #[derive(Debug)]
 pub(crate) enum IndexError {
@@ -64,20 +64,6 @@ fn guarded<T>(work: impl FnOnce() -> sled::Result<T>) -> Result<T, IndexError> {
         sled::Error::Io(error) if NO_ROOM.contains(&error.kind()) => IndexError::Full,
         error => Damaged(error.to_string()),
     })
-}
-
-/// sled's threads hold its lock for a moment after it is closed, and sled fails rather than wait.
-fn wait_for_lock(index: &Path) -> io::Result<()> {
-    let (file, began) = (File::open(index.join(SLED_FILE))?, Instant::now());
-    loop {
-        match file.try_lock() {
-            Ok(()) => return file.unlock(),
-            Err(TryLockError::WouldBlock) if began.elapsed() < LONGEST_LOCK_WAIT => {
-                thread::sleep(LOCK_PAUSE);
-            }
-            Err(error) => return Err(error.into()),
-        }
-    }
 }
 
 fn game_prefix(game: &[u8]) -> Vec<u8> {
@@ -137,8 +123,8 @@ impl Index {
     pub(crate) const CLOSED: Self = Self(None);
 
     pub(crate) fn open(path: &Path) -> Result<Self, IndexError> {
-        // A new index has no such file, and sled reports any other trouble itself.
-        let _ = wait_for_lock(path);
+        // sled's threads hold its lock for a moment after a close, and sled fails rather than wait.
+        file::wait_until_unlocked(&path.join(SLED_FILE), LONGEST_LOCK_WAIT);
         let config =
             sled::Config::new().path(path).cache_capacity(CACHE_BYTES).flush_every_ms(None);
         guarded(|| Ok(Self(Some(Files { db: config.open()?, packs: Packs::open(path)? }))))
@@ -274,6 +260,7 @@ impl Drop for Index {
 #[cfg(test)]
 mod tests {
     use std::sync::mpsc;
+    use std::thread;
 
     use super::*;
 

@@ -1,12 +1,14 @@
-//! Writing files so that they survive a crash, and telling a file from a copy of it.
+//! Writing files so that they survive a crash, telling a file from a copy, and waiting for a lock.
 
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(windows, path = "windows.rs")]
 mod system;
 
-use std::fs::File;
+use std::fs::{File, TryLockError};
 use std::io;
 use std::path::Path;
+use std::thread;
+use std::time::{Duration, Instant};
 
 use tempfile::NamedTempFile;
 
@@ -79,6 +81,23 @@ pub fn closed_change_mark(path: &Path) -> io::Result<String> {
 /// Whether `path` still leads to this open file.
 pub fn is_at(file: &File, path: &Path) -> io::Result<bool> {
     system::is_at(file, path)
+}
+
+/// Waits for whoever has locked a file, and gives false if they hold it for longer than `patience`.
+/// A file that cannot be opened or locked is held by nobody.
+pub fn wait_until_unlocked(path: &Path, patience: Duration) -> bool {
+    const PAUSE: Duration = Duration::from_millis(5);
+    let Ok(file) = File::open(path) else { return true };
+    let began = Instant::now();
+    while matches!(file.try_lock(), Err(TryLockError::WouldBlock)) {
+        if began.elapsed() > patience {
+            return false;
+        }
+        thread::sleep(PAUSE);
+    }
+    // Windows may keep the lock for a while after the file is closed.
+    let _ = file.unlock();
+    true
 }
 
 fn parent(path: &Path) -> &Path {
