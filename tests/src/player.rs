@@ -149,18 +149,9 @@ impl Player {
     pub fn pid(&self) -> Option<Pid> {
         process::pid(match Client::connect(&self.home) {
             Ok(client) => client?.greeting().pid,
-            Err(_) => self.silent_pid()?,
+            // A daemon that is frozen, or starved among hundreds, greets nobody.
+            Err(_) => self.home.daemon_pid()?,
         })
-    }
-
-    /// A daemon that is frozen, or starved among hundreds, greets nobody. Its file names it for as
-    /// long as it is locked.
-    fn silent_pid(&self) -> Option<u32> {
-        let file = fs::File::open(self.home.lock_file().with_file_name("pid")).ok()?;
-        if file.try_lock().is_ok() {
-            return None;
-        }
-        std::io::read_to_string(file).ok()?.trim().parse().ok()
     }
 
     /// Stops the daemon cleanly, with SIGTERM.

@@ -182,7 +182,8 @@ impl Home {
     }
 
     /// The process of the daemon that holds the home, if it has said who it is.
-    pub(crate) fn daemon_pid(&self) -> Option<u32> {
+    #[doc(hidden)]
+    pub fn daemon_pid(&self) -> Option<u32> {
         if !self.is_locked() {
             return None;
         }
