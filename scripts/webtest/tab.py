@@ -12,11 +12,13 @@ from .browsers import Browser, Chromium, WebKit
 from .webdriver import DriverError
 
 FIND = Path(__file__).with_name("find.js").read_text()
+GUARD = Path(__file__).with_name("guard.js").read_text()
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"
 ENTER, END, HOME, LEFT, UP, RIGHT, DOWN = "\ue007\ue010\ue011\ue012\ue013\ue014\ue015"
 TAB, ESCAPE = "\ue004\ue00c"
-# How often an element may be redrawn, or a page replaced, between two commands.
+# How often an element may move or be redrawn, or a page be replaced, between two commands.
 TRIES = 5
+MOVED = ("stale element reference", "move target out of bounds", "element click intercepted")
 
 
 @dataclass(frozen=True)
@@ -105,23 +107,34 @@ class Tab:
     def value(self, selector: str) -> str:
         return str(self.run("return arguments[0].value", self.sees(at=selector)))
 
-    def touch(self, selector: str, words: str = "", label: str | None = None) -> Json:
-        """Taps or clicks an element, once nothing covers it."""
+    def touch(self, selector: str, words: str = "", label: str | None = None) -> None:
+        """Taps or clicks an element, once nothing covers it, and again if it has moved away."""
         claim = f"can reach {label or selector} {words}"
         for _ in range(TRIES):
             target = self.wait(claim, selector=selector, words=words, label=label, isTarget=True)
             try:
-                if isinstance(self.browser, WebKit):
-                    # Its driver never finishes a pointer's actions.
-                    self.post(f"/element/{target[ELEMENT]}/click")
-                else:
-                    self.point(over(target), PRESS, RELEASE)
+                if self.lands_on(target):
+                    return
             except DriverError as error:
-                if error.code in ("stale element reference", "move target out of bounds"):
-                    continue
-                raise
-            return target
+                if error.code not in MOVED:
+                    raise
         raise Failed(f"it is not so that {self.name} {claim}: it keeps moving")
+
+    def lands_on(self, target: Json) -> bool:
+        """Taps where an element was. A tap that falls on anything else does nothing."""
+        self.run(GUARD, target)
+        if isinstance(self.browser, WebKit):
+            # Its driver never finishes a pointer's actions.
+            self.post(f"/element/{target[ELEMENT]}/click")
+        else:
+            self.point(over(target), PRESS, RELEASE)
+        try:
+            # Only a tap that lands can replace the page, and the guard with it.
+            return bool(self.run("return window.tapLanded?.() ?? true"))
+        except DriverError as error:
+            if "unloaded" in str(error):
+                return True
+            raise
 
     def press(self, label: str, *, within: str = "") -> None:
         self.touch(f"{within} :is(button, a, label, summary)", label=label)
