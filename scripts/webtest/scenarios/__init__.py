@@ -13,6 +13,7 @@ from . import (
     servers,
     storage,
     study,
+    taps,
 )
 
 PLAYS = (
@@ -42,6 +43,7 @@ PLAYS = (
     records.dropped_records,
     safety.calls_guarded,
     safety.text_stays_text,
+    taps.steady_home,
     safety.only_when_asked,
     servers.first_load,
 )

@@ -64,7 +64,7 @@ fn welcome(ui: Ui) -> Html {
         Some(profile) if profile.chosen => {
             html! { <>{"Hello, "}<bdi>{profile.name.to_string()}</bdi></> }
         }
-        _ => "Board games with friends".into(),
+        _ => "Play with friends".into(),
     };
     let by_ticket =
         |label, watch| (Weight::Plain, String::from(label), offers::ticket_prompt(watch).into());
@@ -87,7 +87,7 @@ fn welcome(ui: Ui) -> Html {
                 <path class="cap" d="M168 22l-21 29h43z" />
             </svg>
             <h1>{greeting}</h1>
-            <p>{"No server, no account, and nobody to trust."}</p>
+            <p>{"Board games with no server, no account and nobody to trust."}</p>
             {group("buttons", buttons)}
         </section>
     }
