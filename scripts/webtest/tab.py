@@ -86,7 +86,7 @@ class Tab:
             try:
                 found = self.post("/execute/async", script=FIND, args=[query, 1000 * PATIENCE])
             except DriverError as error:
-                if "unloaded" in str(error) or error.code == "stale element reference":
+                if error.has_lost_page or error.code == "stale element reference":
                     continue
                 raise
             check(found, f"{self.name} {claim}")
@@ -132,7 +132,7 @@ class Tab:
             # Only a tap that lands can replace the page, and the guard with it.
             return bool(self.run("return window.tapLanded?.() ?? true"))
         except DriverError as error:
-            if "unloaded" in str(error):
+            if error.has_lost_page:
                 return True
             raise
 

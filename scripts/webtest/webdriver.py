@@ -15,6 +15,8 @@ class DriverError(Failed):
     def __init__(self, code: str, message: str) -> None:
         super().__init__(f"{code}: {message}")
         self.code = code
+        # A page that is replaced under a script has no code of its own.
+        self.has_lost_page = "unloaded" in str(self)
 
 
 class Connection(http.client.HTTPConnection):
